@@ -1,0 +1,268 @@
+//! One output file, compared with the old one while it is written.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::place::{Place, existing_ancestor, locate};
+use crate::{Error, Mode};
+
+/// Small pieces are gathered up to this size, which saves system calls.
+const BUFFER_SIZE: usize = 16 << 10;
+
+/// An output file in the making. Nothing reaches the disk until it differs from the old file.
+#[derive(Debug)]
+pub struct Draft {
+    path: PathBuf,
+    destination: PathBuf,
+    old: Option<Metadata>,
+    mode: Mode,
+    state: State,
+    /// The old file while comparing, then the temporary one; `None` while resting.
+    handle: Option<File>,
+    buffer: Vec<u8>,
+}
+
+#[derive(Debug)]
+enum State {
+    /// So far, the content is this many bytes of the old file.
+    Matching(u64),
+    Staging(TempPath),
+    Stale(&'static str),
+    Streaming(Stream),
+}
+
+#[derive(Debug)]
+pub(crate) struct Stream {
+    is_standard_output: bool,
+    content: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Outcome {
+    Unchanged,
+    Staged(TempPath),
+    Stale(&'static str),
+    Streamed(Stream),
+}
+
+#[derive(Debug)]
+pub(crate) struct Finished {
+    pub path: PathBuf,
+    pub destination: PathBuf,
+    pub existed: bool,
+    pub outcome: Outcome,
+}
+
+impl Draft {
+    pub(crate) fn open(path: &Path, mode: Mode) -> Result<Self, Error> {
+        let (destination, old, state) =
+            match locate(path).map_err(|error| Error::Unwritable(path.to_owned(), error))? {
+                Place::File(destination, old) => (destination, old, State::Matching(0)),
+                _ if mode == Mode::Check => {
+                    (path.to_owned(), None, State::Stale("it is not a regular file"))
+                }
+                place => {
+                    let is_standard_output = matches!(place, Place::StandardOutput);
+                    (
+                        path.to_owned(),
+                        None,
+                        State::Streaming(Stream { is_standard_output, content: Vec::new() }),
+                    )
+                }
+            };
+        Ok(Self {
+            path: path.to_owned(),
+            destination,
+            old,
+            mode,
+            state,
+            handle: None,
+            buffer: Vec::new(),
+        })
+    }
+
+    pub(crate) fn whole(path: &Path, mode: Mode, content: &[u8]) -> Result<Finished, Error> {
+        let mut draft = Self::open(path, mode)?;
+        draft.write(content)?;
+        draft.finish()
+    }
+
+    /// Appends to the content.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if self.buffer.len() + bytes.len() > BUFFER_SIZE {
+            self.flush()?;
+        }
+        if bytes.len() > BUFFER_SIZE {
+            return self.pass_on(bytes).map_err(|error| self.unwritable(error));
+        }
+        self.buffer.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Gives up the file handle and the buffer until the next write, for runs with many files.
+    pub fn rest(&mut self) -> Result<(), Error> {
+        self.flush()?;
+        (self.handle, self.buffer) = (None, Vec::new());
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Finished, Error> {
+        self.flush()?;
+        if let State::Matching(length) = self.state
+            && self.old.as_ref().is_none_or(|old| old.len() != length)
+        {
+            self.diverge(length, false).map_err(|error| self.unwritable(error))?;
+        }
+        let outcome = match self.state {
+            State::Matching(_) => Outcome::Unchanged,
+            State::Staging(temporary) => Outcome::Staged(temporary),
+            State::Stale(reason) => Outcome::Stale(reason),
+            State::Streaming(stream) => Outcome::Streamed(stream),
+        };
+        Ok(Finished {
+            path: self.path,
+            destination: self.destination,
+            existed: self.old.is_some(),
+            outcome,
+        })
+    }
+
+    fn unwritable(&self, error: io::Error) -> Error {
+        Error::Unwritable(self.path.clone(), error)
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        if !buffer.is_empty() {
+            self.pass_on(&buffer).map_err(|error| self.unwritable(error))?;
+            buffer.clear();
+        }
+        self.buffer = buffer;
+        Ok(())
+    }
+
+    fn pass_on(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if let State::Matching(length) = self.state {
+            if self.continues_old(length, bytes)? {
+                self.state = State::Matching(length + bytes.len() as u64);
+                return Ok(());
+            }
+            let only_line_ends =
+                self.mode == Mode::Check && length == 0 && self.equals_but_for_line_ends(bytes);
+            self.diverge(length, only_line_ends)?;
+        }
+        match &mut self.state {
+            State::Staging(temporary) => {
+                let file = self
+                    .handle
+                    .take()
+                    .map_or_else(|| OpenOptions::new().append(true).open(temporary), Ok)?;
+                self.handle.insert(file).write_all(bytes)?;
+            }
+            State::Streaming(stream) => stream.content.extend_from_slice(bytes),
+            State::Matching(_) | State::Stale(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Opens the old file at `offset`, and makes sure that it still is the one first seen.
+    fn open_old(&self, offset: u64) -> io::Result<File> {
+        let mut file = File::open(&self.destination)?;
+        let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+        if self.old.as_ref().map(stamp) != Some(stamp(&file.metadata()?)) {
+            return Err(io::Error::other(
+                "another program changed it meanwhile; run the command again",
+            ));
+        }
+        file.seek(SeekFrom::Start(offset))?;
+        Ok(file)
+    }
+
+    fn continues_old(&mut self, offset: u64, bytes: &[u8]) -> io::Result<bool> {
+        if self.old.as_ref().is_none_or(|old| old.len() < offset + bytes.len() as u64) {
+            return Ok(false);
+        }
+        let file = self.handle.take().map_or_else(|| self.open_old(offset), Ok)?;
+        let file = self.handle.insert(file);
+        let mut old = [0; 4 * BUFFER_SIZE];
+        for new in bytes.chunks(old.len()) {
+            file.read_exact(&mut old[..new.len()])?;
+            if old[..new.len()] != *new {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn equals_but_for_line_ends(&self, content: &[u8]) -> bool {
+        let is_kept = |byte: &&u8| **byte != b'\r';
+        self.old.as_ref().is_some_and(|old| old.len() <= 2 * content.len() as u64)
+            && fs::read(&self.destination)
+                .is_ok_and(|old| old.iter().filter(is_kept).eq(content.iter().filter(is_kept)))
+    }
+
+    /// Leaves the old file after the `matched` bytes that the two have in common.
+    fn diverge(&mut self, matched: u64, only_line_ends: bool) -> io::Result<()> {
+        if self.mode == Mode::Check {
+            self.state = State::Stale(match self.old {
+                None => "it is missing",
+                Some(_) if only_line_ends => "only its line endings differ",
+                Some(_) => "it differs",
+            });
+            return Ok(());
+        }
+        // Opened as any file is, it gets the usual permissions and not a temporary file's.
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let folder = existing_ancestor(&self.destination);
+        let (mut file, temporary) =
+            tempfile::Builder::new().prefix(".rocm-gen-").make_in(folder, create)?.into_parts();
+        if matched > 0 && io::copy(&mut self.open_old(0)?.take(matched), &mut file)? != matched {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        (self.state, self.handle) = (State::Staging(temporary), Some(file));
+        Ok(())
+    }
+}
+
+impl Finished {
+    pub fn create_folder(&self) -> Result<(), Error> {
+        match (&self.outcome, self.destination.parent()) {
+            (Outcome::Staged(_), Some(folder)) if !self.existed => fs::create_dir_all(folder)
+                .map_err(|error| Error::Unwritable(self.path.clone(), error)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        let outcome = match self.outcome {
+            Outcome::Unchanged | Outcome::Stale(_) => Ok(()),
+            Outcome::Staged(temporary) => replace(temporary, &self.destination, self.existed),
+            Outcome::Streamed(stream) => stream.send(&self.path),
+        };
+        outcome.map_err(|error| Error::Unwritable(self.path, error))
+    }
+}
+
+fn replace(temporary: TempPath, destination: &Path, existed: bool) -> io::Result<()> {
+    if existed && let Ok(old) = fs::metadata(destination) {
+        fs::set_permissions(&temporary, old.permissions())?;
+    }
+    Ok(temporary.persist(destination)?)
+}
+
+impl Stream {
+    fn send(self, path: &Path) -> io::Result<()> {
+        let outcome = if self.is_standard_output {
+            io::stdout().write_all(&self.content).and_then(|()| io::stdout().flush())
+        } else {
+            OpenOptions::new().append(true).open(path)?.write_all(&self.content)
+        };
+        // A reader such as `head` has all that it wants.
+        outcome.or_else(
+            |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+        )
+    }
+}

@@ -1,0 +1,102 @@
+//! Evaluates the condition of an `#if`: `defined`, the `__has_...` operators, then arithmetic.
+
+use super::expand::Expansion;
+use super::expression::{Scope, evaluate, is_reserved};
+use super::token::closing;
+use super::{Kind, Macros, Token};
+use crate::Diagnostic;
+
+/// The scope of an `#if`, which has no names left when it is evaluated.
+pub(super) struct Widest;
+
+impl Scope for Widest {
+    const INT_BITS: u32 = 64;
+}
+
+/// What a condition needs to ask of the preprocessor.
+pub(super) trait Surroundings<'a> {
+    /// Whether the header that `operand` names could be included.
+    fn has_include(
+        &mut self,
+        operand: &[Token<'a>],
+        macros: &mut Macros<'a>,
+    ) -> Result<bool, Diagnostic>;
+
+    /// Reports a call of something that is not a macro, which then counts as 0.
+    fn unknown_call(&mut self, name: &Token<'a>);
+}
+
+pub(super) fn holds<'a>(
+    directive: &Token<'a>,
+    condition: &[Token<'a>],
+    macros: &mut Macros<'a>,
+    surroundings: &mut impl Surroundings<'a>,
+) -> Result<bool, Diagnostic> {
+    let expanded = expand(condition, macros)?;
+    let mut numeric = Vec::with_capacity(expanded.len());
+    let mut index = 0;
+    while let Some(&token) = expanded.get(index) {
+        index += 1;
+        if !token.is_word() || is_reserved(token.text) {
+            numeric.push(token);
+            continue;
+        }
+        let mut value = false;
+        if expanded.get(index).is_some_and(|next| next.is("(")) {
+            let close = closing(&expanded, index)
+                .ok_or_else(|| token.span().error("the `)` is missing"))?;
+            match token.text {
+                _ if is_has_include(&token) => {
+                    value = surroundings.has_include(&expanded[index + 1..close], macros)?;
+                }
+                // Attributes are dropped later, but `noreturn` has to be seen first.
+                "__has_attribute" | "__has_cpp_attribute" => value = true,
+                "__has_builtin" => {}
+                _ => surroundings.unknown_call(&token),
+            }
+            index = close + 1;
+        }
+        numeric.push(truth(token, value));
+    }
+    let value = evaluate(&numeric, &Widest).map_err(|fault| fault.diagnostic(directive.span()))?;
+    Ok(value.value != 0)
+}
+
+fn is_has_include(token: &Token<'_>) -> bool {
+    matches!(token.text, "__has_include" | "__has_include_next")
+}
+
+fn truth(token: Token<'_>, value: bool) -> Token<'_> {
+    token.replaced(Kind::Number, if value { "1" } else { "0" })
+}
+
+/// Expands macros, except in the operands of `defined` (which it settles) and `__has_include`.
+fn expand<'a>(
+    condition: &[Token<'a>],
+    macros: &mut Macros<'a>,
+) -> Result<Vec<Token<'a>>, Diagnostic> {
+    let mut expansion = Expansion::new(condition.iter());
+    let mut tokens = Vec::new();
+    while let Some(token) = expansion.next(macros)? {
+        if token.is("defined") {
+            let mut name = expansion.next_unexpanded(macros)?;
+            if name.is_some_and(|open| open.is("(")) {
+                name = expansion.next_unexpanded(macros)?;
+                name = name.filter(|_| matches!(expansion.next_unexpanded(macros), Ok(Some(close)) if close.is(")")));
+            }
+            let name = name
+                .filter(Token::is_word)
+                .ok_or_else(|| token.span().error("`defined` needs one macro name"))?;
+            tokens.push(truth(token, macros.is_defined(name.text)));
+        } else if token.kind != Kind::Marker {
+            tokens.push(token);
+            while is_has_include(&token)
+                && !tokens.last().is_some_and(|last| last.is(")"))
+                && let Some(operand) = expansion.next_unexpanded(macros)?
+            {
+                tokens.push(operand);
+            }
+        }
+    }
+    Ok(tokens)
+}

@@ -1,0 +1,186 @@
+//! Finds macro calls in a stream of tokens, and rescans what replaces them.
+
+use std::rc::Rc;
+use std::vec;
+
+use super::macros::{Macro, Macros};
+use super::substitute::Call;
+use super::{Kind, Token};
+use crate::Diagnostic;
+use crate::limits::MACRO_DEPTH;
+
+/// Where unexpanded tokens come from. Directives among them change the macros.
+pub(super) trait Feed<'a> {
+    fn pull(&mut self, macros: &mut Macros<'a>) -> Result<Option<Token<'a>>, Diagnostic>;
+}
+
+impl<'a> Feed<'a> for std::slice::Iter<'_, Token<'a>> {
+    fn pull(&mut self, _: &mut Macros<'a>) -> Result<Option<Token<'a>>, Diagnostic> {
+        Ok(self.next().copied())
+    }
+}
+
+/// The rest of a macro's replacement. The macro does not expand again while this lives.
+struct Replacement<'a> {
+    tokens: vec::IntoIter<Token<'a>>,
+    definition: Rc<Macro<'a>>,
+}
+
+impl Drop for Replacement<'_> {
+    fn drop(&mut self) {
+        self.definition.is_expanding.set(false);
+    }
+}
+
+/// The expansion of one feed.
+pub(super) struct Expansion<'a, F> {
+    pub feed: F,
+    replacements: Vec<Replacement<'a>>,
+    peeked: Option<Token<'a>>,
+    /// How many macro arguments this expansion is inside.
+    depth: usize,
+}
+
+impl<'a> Macros<'a> {
+    /// `tokens` with every macro in them expanded.
+    pub fn expand(&mut self, tokens: &[Token<'a>]) -> Result<Vec<Token<'a>>, Diagnostic> {
+        self.expand_at_depth(tokens, 0)
+    }
+
+    pub(super) fn expand_at_depth(
+        &mut self,
+        tokens: &[Token<'a>],
+        depth: usize,
+    ) -> Result<Vec<Token<'a>>, Diagnostic> {
+        let mut expansion = Expansion { depth, ..Expansion::new(tokens.iter()) };
+        let mut expanded = Vec::new();
+        while let Some(token) = expansion.next(self)? {
+            expanded.push(token);
+        }
+        Ok(expanded)
+    }
+}
+
+impl<'a, F: Feed<'a>> Expansion<'a, F> {
+    pub fn new(feed: F) -> Self {
+        Self { feed, replacements: Vec::new(), peeked: None, depth: 0 }
+    }
+
+    /// The next token that is not a macro call.
+    #[inline]
+    pub fn next(&mut self, macros: &mut Macros<'a>) -> Result<Option<Token<'a>>, Diagnostic> {
+        loop {
+            let Some(token) = self.next_unexpanded(macros)? else { return Ok(None) };
+            if !token.is_word() || token.is_final {
+                return Ok(Some(token));
+            }
+            let is_watched = macros.watched.iter().any(|name| token.is(name));
+            if let Some(definition) = macros.get(token.text).cloned() {
+                if !self.replace(token, definition, macros)? {
+                    return Ok(Some(token));
+                }
+            } else if !is_watched {
+                return Ok(Some(builtin(token, macros)));
+            }
+            if is_watched {
+                return Ok(Some(token.replaced(Kind::Marker, "")));
+            }
+        }
+    }
+
+    /// The next token, even if it names a macro.
+    #[inline]
+    pub fn next_unexpanded(
+        &mut self,
+        macros: &mut Macros<'a>,
+    ) -> Result<Option<Token<'a>>, Diagnostic> {
+        if self.peeked.is_some() {
+            return Ok(self.peeked.take());
+        }
+        while let Some(replacement) = self.replacements.last_mut() {
+            if let Some(mut token) = replacement.tokens.next() {
+                let definition = token.is_word().then(|| macros.get(token.text)).flatten();
+                token.is_final |= definition.is_some_and(|found| found.is_expanding.get());
+                return Ok(Some(token));
+            }
+            self.replacements.pop();
+        }
+        self.feed.pull(macros)
+    }
+
+    /// Queues the replacement for `name`, unless it is a function-like macro that is not called.
+    fn replace(
+        &mut self,
+        name: Token<'a>,
+        definition: Rc<Macro<'a>>,
+        macros: &mut Macros<'a>,
+    ) -> Result<bool, Diagnostic> {
+        if self.depth > MACRO_DEPTH.value {
+            return Err(name.span().error(MACRO_DEPTH.exceeded()));
+        }
+        let mut arguments = Vec::new();
+        if let Some(parameters) = &definition.parameters {
+            self.peeked = self.next_unexpanded(macros)?;
+            if self.peeked.take_if(|next| next.is("(")).is_none() {
+                return Ok(false);
+            }
+            arguments = self.arguments(&name, parameters.len(), definition.is_variadic, macros)?;
+        }
+        let tokens = Call::new(name, &definition, &arguments, self.depth).substitute(macros)?;
+        definition.is_expanding.set(true);
+        self.replacements.push(Replacement { tokens: tokens.into_iter(), definition });
+        Ok(true)
+    }
+
+    /// Reads a call's arguments, from after its `(`. Omitted variable arguments have no entry.
+    fn arguments(
+        &mut self,
+        name: &Token<'a>,
+        count: usize,
+        is_variadic: bool,
+        macros: &mut Macros<'a>,
+    ) -> Result<Vec<Vec<Token<'a>>>, Diagnostic> {
+        let (mut arguments, mut argument) = (Vec::new(), Vec::new());
+        let mut depth = 0_usize;
+        loop {
+            let Some(token) = self.next_unexpanded(macros)? else {
+                return Err(name.span().error(format!("this call of `{}` has no `)`", name.text)));
+            };
+            macros.spend(1, name)?;
+            match token.text {
+                ")" if depth == 0 => break,
+                "," if depth == 0 && !(is_variadic && arguments.len() + 1 == count) => {
+                    arguments.push(std::mem::take(&mut argument));
+                    continue;
+                }
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                _ => {}
+            }
+            argument.push(token);
+        }
+        if count > 0 || !arguments.is_empty() || !argument.is_empty() {
+            arguments.push(argument);
+        }
+        let given = arguments.len();
+        if given != count && !(is_variadic && given + 1 == count) {
+            let message = format!("`{}` takes {count} arguments, not {given}", name.text);
+            return Err(name.span().error(message));
+        }
+        Ok(arguments)
+    }
+}
+
+/// The value of `token` if it is a macro that changes by itself, or else the token.
+#[inline]
+fn builtin<'a>(token: Token<'a>, macros: &mut Macros<'a>) -> Token<'a> {
+    let value = match token.text {
+        "__LINE__" => token.span().line(),
+        "__COUNTER__" => {
+            macros.counter += 1;
+            macros.counter - 1
+        }
+        _ => return token,
+    };
+    token.replaced(Kind::Number, token.source.keep(value.to_string()))
+}

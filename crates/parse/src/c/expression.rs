@@ -1,0 +1,266 @@
+//! Evaluates integer constant expressions, with C's types and conversions.
+
+pub use super::integer::{Integer, IntegerType};
+use super::token::closing;
+use super::{Kind, Token};
+use crate::limits::EXPRESSION_DEPTH;
+use crate::{Diagnostic, Span};
+
+/// What the names in an expression mean. `()` knows none.
+pub trait Scope {
+    /// The width of `int`; an `#if` computes in the widest type.
+    const INT_BITS: u32 = 32;
+
+    /// The value of a named constant.
+    fn constant(&self, _name: &str) -> Option<Integer> {
+        None
+    }
+
+    /// The integer type that a typedef names.
+    fn integer_type(&self, _name: &str) -> Option<IntegerType> {
+        None
+    }
+}
+
+impl Scope for () {}
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug)]
+pub struct NoValue<'a> {
+    token: Option<Token<'a>>,
+    cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Unexpected,
+    NotAnInteger,
+    DivisionByZero,
+    TooDeep,
+}
+
+impl NoValue<'_> {
+    /// Whether a limit stopped the evaluation, which callers must not pass over.
+    pub fn is_limit(&self) -> bool {
+        self.cause == Cause::TooDeep
+    }
+
+    /// The error to show; `whole` stands in for a token that is missing.
+    pub fn diagnostic(&self, whole: Span<'_>) -> Diagnostic {
+        let Some(token) = self.token else { return whole.error("the expression is incomplete") };
+        token.span().error(match self.cause {
+            Cause::Unexpected => format!("unexpected `{}` in a constant expression", token.text),
+            Cause::NotAnInteger => format!("`{}` is not an integer constant", token.text),
+            Cause::DivisionByZero => "division by zero".to_owned(),
+            Cause::TooDeep => EXPRESSION_DEPTH.exceeded(),
+        })
+    }
+}
+
+/// Evaluates tokens whose macros are already expanded.
+pub fn evaluate<'a>(tokens: &[Token<'a>], scope: &impl Scope) -> Result<Integer, NoValue<'a>> {
+    let mut evaluator = Evaluator { tokens, scope, depth: 0, is_live: true };
+    let value = evaluator.conditional()?;
+    if evaluator.tokens.is_empty() { Ok(value) } else { Err(evaluator.fault(Cause::Unexpected)) }
+}
+
+struct Evaluator<'a, 't, S> {
+    tokens: &'t [Token<'a>],
+    scope: &'t S,
+    depth: usize,
+    /// False in an operand that `&&`, `||` or `?:` skips, where only the syntax matters.
+    is_live: bool,
+}
+
+type Outcome<'a> = Result<Integer, NoValue<'a>>;
+
+fn precedence(operator: &str) -> Option<u8> {
+    Some(match operator {
+        "*" | "/" | "%" => 10,
+        "+" | "-" => 9,
+        "<<" | ">>" => 8,
+        "<" | "<=" | ">" | ">=" => 7,
+        "==" | "!=" | "not_eq" => 6,
+        "&" | "bitand" => 5,
+        "^" | "xor" => 4,
+        "|" | "bitor" => 3,
+        "&&" | "and" => 2,
+        "||" | "or" => 1,
+        _ => return None,
+    })
+}
+
+/// Whether C++ takes `word` as an operator or a literal.
+pub(super) fn is_reserved(word: &str) -> bool {
+    precedence(word).is_some() || matches!(word, "not" | "compl" | "true" | "false")
+}
+
+impl<'a, S: Scope> Evaluator<'a, '_, S> {
+    fn fault(&self, cause: Cause) -> NoValue<'a> {
+        NoValue { token: self.tokens.first().copied(), cause }
+    }
+
+    fn take(&mut self, text: &str) -> bool {
+        let found = self.tokens.first().is_some_and(|token| token.is(text));
+        self.tokens = &self.tokens[usize::from(found)..];
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Result<(), NoValue<'a>> {
+        if self.take(text) { Ok(()) } else { Err(self.fault(Cause::Unexpected)) }
+    }
+
+    fn truth(value: bool) -> Integer {
+        IntegerType::signed(S::INT_BITS).wrap(value.into())
+    }
+
+    /// Reads an operand that is one level deeper, and only evaluated if `is_live`.
+    fn nested(
+        &mut self,
+        is_live: bool,
+        read: impl FnOnce(&mut Self) -> Outcome<'a>,
+    ) -> Outcome<'a> {
+        if self.depth == EXPRESSION_DEPTH.value {
+            return Err(self.fault(Cause::TooDeep));
+        }
+        let was_live = self.is_live;
+        (self.depth, self.is_live) = (self.depth + 1, was_live && is_live);
+        let operand = read(self)?;
+        (self.depth, self.is_live) = (self.depth - 1, was_live);
+        Ok(operand.kind.promoted(S::INT_BITS).wrap(operand.value))
+    }
+
+    fn conditional(&mut self) -> Outcome<'a> {
+        let condition = self.binary(1)?;
+        if !self.take("?") {
+            return Ok(condition);
+        }
+        let holds = condition.value != 0;
+        let then = self.nested(holds, Self::conditional)?;
+        self.expect(":")?;
+        let otherwise = self.nested(!holds, Self::conditional)?;
+        Ok(then.kind.common(otherwise.kind).wrap(if holds { then.value } else { otherwise.value }))
+    }
+
+    fn binary(&mut self, weakest: u8) -> Outcome<'a> {
+        let mut left = self.unary()?;
+        while let [operator, rest @ ..] = self.tokens
+            && let Some(level) = precedence(operator.text).filter(|&level| level >= weakest)
+        {
+            self.tokens = rest;
+            let is_needed = match operator.text {
+                "&&" | "and" => left.value != 0,
+                "||" | "or" => left.value == 0,
+                _ => true,
+            };
+            let right = self.nested(is_needed, |this| this.binary(level + 1))?;
+            left = self.apply(operator, left, right)?;
+        }
+        Ok(left)
+    }
+
+    fn apply(&self, operator: &Token<'a>, left: Integer, right: Integer) -> Outcome<'a> {
+        let promoted = left.kind.promoted(S::INT_BITS);
+        if let "<<" | ">>" = operator.text {
+            // Counts out of range are undefined; these are the results of GCC's preprocessor.
+            let count = right.value.unsigned_abs().min(promoted.bits().into()) as u32;
+            let goes_left = operator.is("<<") == (right.value >= 0);
+            return Ok(promoted.wrap(if goes_left {
+                left.value << count
+            } else {
+                left.value >> count
+            }));
+        }
+        let kind = promoted.common(right.kind);
+        let (left, right) = (kind.wrap(left.value).value, kind.wrap(right.value).value);
+        Ok(match operator.text {
+            "/" | "%" if right == 0 && self.is_live => {
+                return Err(NoValue { token: Some(*operator), cause: Cause::DivisionByZero });
+            }
+            "/" => kind.wrap(left.checked_div(right).unwrap_or(0)),
+            "%" => kind.wrap(left.checked_rem(right).unwrap_or(0)),
+            "*" => kind.wrap(left.wrapping_mul(right)),
+            "+" => kind.wrap(left + right),
+            "-" => kind.wrap(left - right),
+            "&" | "bitand" => kind.wrap(left & right),
+            "^" | "xor" => kind.wrap(left ^ right),
+            "|" | "bitor" => kind.wrap(left | right),
+            "<" => Self::truth(left < right),
+            "<=" => Self::truth(left <= right),
+            ">" => Self::truth(left > right),
+            ">=" => Self::truth(left >= right),
+            "==" => Self::truth(left == right),
+            "!=" | "not_eq" => Self::truth(left != right),
+            "&&" | "and" => Self::truth(left != 0 && right != 0),
+            _ => Self::truth(left != 0 || right != 0),
+        })
+    }
+
+    fn unary(&mut self) -> Outcome<'a> {
+        let [token, rest @ ..] = self.tokens else { return Err(self.fault(Cause::Unexpected)) };
+        self.tokens = rest;
+        if let Some(kind) = self.cast(token) {
+            return Ok(kind.wrap(self.nested(true, Self::unary)?.value));
+        }
+        match token.text {
+            "(" => {
+                let value = self.nested(true, Self::conditional)?;
+                self.expect(")").map(|()| value)
+            }
+            "+" => self.nested(true, Self::unary),
+            "-" => self.nested(true, Self::unary).map(|operand| operand.kind.wrap(-operand.value)),
+            "~" | "compl" => {
+                self.nested(true, Self::unary).map(|operand| operand.kind.wrap(!operand.value))
+            }
+            "!" | "not" => {
+                self.nested(true, Self::unary).map(|operand| Self::truth(operand.value == 0))
+            }
+            "true" | "false" => Ok(Self::truth(token.is("true"))),
+            _ => self.primary(token),
+        }
+    }
+
+    /// Takes the rest of `(T)`, `static_cast<T>` or the `T` of `T(x)`, if `first` starts one.
+    fn cast(&mut self, first: &Token<'a>) -> Option<IntegerType> {
+        let (skipped, close) = match first.text {
+            "(" => (0, ")"),
+            "static_cast" if self.tokens.first()?.is("<") => (1, ">"),
+            name if first.is_word() && self.tokens.first()?.is("(") => {
+                return self.type_named(&[name]);
+            }
+            _ => return None,
+        };
+        let inside = &self.tokens[skipped..];
+        let length = inside.iter().take_while(|token| token.is_word()).count();
+        inside.get(length).filter(|token| length > 0 && token.is(close))?;
+        let words: Vec<_> = inside[..length]
+            .iter()
+            .map(|token| token.text)
+            .filter(|&word| word != "const")
+            .collect();
+        let kind = self.type_named(&words)?;
+        self.tokens = &inside[length + 1..];
+        Some(kind)
+    }
+
+    fn type_named(&self, words: &[&str]) -> Option<IntegerType> {
+        IntegerType::named(words).or_else(|| self.scope.integer_type(words.last()?))
+    }
+
+    fn primary(&mut self, token: &Token<'a>) -> Outcome<'a> {
+        let value = match token.kind {
+            Kind::Number => Integer::from_number(token.text, S::INT_BITS),
+            Kind::Character => Integer::from_character(token.text),
+            Kind::Identifier if self.is_live => self.scope.constant(token.text),
+            Kind::Identifier => {
+                if self.tokens.first().is_some_and(|next| next.is("(")) {
+                    self.tokens =
+                        &self.tokens[closing(self.tokens, 0).map_or(0, |close| close + 1)..];
+                }
+                Some(self.scope.constant(token.text).unwrap_or(Self::truth(false)))
+            }
+            _ => return Err(NoValue { token: Some(*token), cause: Cause::Unexpected }),
+        };
+        value.ok_or(NoValue { token: Some(*token), cause: Cause::NotAnInteger })
+    }
+}

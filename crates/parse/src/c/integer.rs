@@ -1,0 +1,145 @@
+//! C's integer types and literals.
+
+use std::ffi::c_long;
+
+/// An integer type, by width and signedness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntegerType {
+    bits: u32,
+    is_signed: bool,
+}
+
+impl IntegerType {
+    pub(super) const INT: Self = Self::signed(32);
+    const BOOL: Self = Self::unsigned(1);
+
+    /// The signed type of that width.
+    pub const fn signed(bits: u32) -> Self {
+        Self { bits, is_signed: true }
+    }
+
+    /// The unsigned type of that width.
+    pub const fn unsigned(bits: u32) -> Self {
+        Self { bits, is_signed: false }
+    }
+
+    /// The type that some keywords, or a name from `<stdint.h>`, stand for on the host.
+    pub(super) fn named(words: &[&str]) -> Option<Self> {
+        let (mut bits, mut is_signed, mut longs) = (32, true, 0);
+        for &word in words {
+            match word {
+                "int" | "signed" => {}
+                "unsigned" => is_signed = false,
+                "char" => bits = 8,
+                "short" => bits = 16,
+                "long" => {
+                    longs += 1;
+                    bits = if longs == 1 { c_long::BITS } else { 64 };
+                }
+                "bool" => return Some(Self::BOOL),
+                "size_t" | "uintptr_t" => return Some(Self::unsigned(usize::BITS)),
+                "ptrdiff_t" | "intptr_t" => return Some(Self::signed(usize::BITS)),
+                _ => {
+                    let width =
+                        word.trim_start_matches('u').strip_prefix("int")?.strip_suffix("_t")?;
+                    bits = width.parse().ok().filter(|bits| matches!(bits, 8 | 16 | 32 | 64))?;
+                    is_signed = !word.starts_with('u');
+                }
+            }
+        }
+        (!words.is_empty()).then_some(Self { bits, is_signed })
+    }
+
+    /// The type after integer promotion to at least `bits`.
+    pub(super) fn promoted(self, bits: u32) -> Self {
+        if self.bits < bits { Self::signed(bits) } else { self }
+    }
+
+    /// The type in which two promoted operands meet.
+    pub(super) fn common(self, other: Self) -> Self {
+        std::cmp::max_by_key(self, other, |candidate| (candidate.bits, !candidate.is_signed))
+    }
+
+    pub(super) fn bits(self) -> u32 {
+        self.bits
+    }
+
+    /// `value` converted to this type.
+    pub fn wrap(self, value: i128) -> Integer {
+        let unused = 128 - self.bits;
+        let value = match self {
+            Self::BOOL => i128::from(value != 0),
+            Self { is_signed: true, .. } => (value << unused) >> unused,
+            Self { is_signed: false, .. } => (((value as u128) << unused) >> unused) as i128,
+        };
+        Integer { value, kind: self }
+    }
+}
+
+/// The value of a constant expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Integer {
+    /// The number itself.
+    pub value: i128,
+    /// Its C type.
+    pub kind: IntegerType,
+}
+
+impl Integer {
+    /// `value` in the first of `types` that holds it.
+    fn fitting(value: i128, types: impl IntoIterator<Item = IntegerType>) -> Option<Self> {
+        types.into_iter().map(|kind| kind.wrap(value)).find(|fitted| fitted.value == value)
+    }
+
+    /// `value` with the type that an enumerator of that value has.
+    pub(super) fn enumerator(value: i128) -> Option<Self> {
+        let types = [32, 64].map(|bits| [IntegerType::signed(bits), IntegerType::unsigned(bits)]);
+        Self::fitting(value, types.into_iter().flatten())
+    }
+
+    /// Reads an integer literal, where `int` has `int_bits`.
+    pub(super) fn from_number(text: &str, int_bits: u32) -> Option<Self> {
+        let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+        let suffix = &text[digits.len()..];
+        let (radix, digits) = match digits.as_bytes() {
+            [b'0', b'x' | b'X', _, ..] => (16, &digits[2..]),
+            [b'0', b'b' | b'B', _, ..] => (2, &digits[2..]),
+            [b'0', ..] => (8, digits),
+            _ => (10, digits),
+        };
+        let value =
+            digits.chars().filter(|&digit| digit != '\'').try_fold(0_u64, |value, digit| {
+                value.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
+            })?;
+        let is_unsigned = suffix.contains(['u', 'U']);
+        let narrowest = match suffix.matches(['l', 'L']).count() {
+            0 => int_bits,
+            1 => c_long::BITS.max(int_bits),
+            _ => 64,
+        };
+        let types = [narrowest, 64].into_iter().flat_map(|bits| {
+            let may_be_unsigned = is_unsigned || radix != 10 || bits == 64;
+            let signed = (!is_unsigned).then_some(IntegerType::signed(bits));
+            signed.into_iter().chain(may_be_unsigned.then_some(IntegerType::unsigned(bits)))
+        });
+        Self::fitting(value.into(), types)
+    }
+
+    /// Reads a character literal of one character.
+    pub(super) fn from_character(text: &str) -> Option<Self> {
+        let (prefix, body) = text.strip_suffix('\'')?.split_once('\'')?;
+        let mut characters = body.chars();
+        let value = match (characters.next()?, characters.next(), characters.as_str()) {
+            (only, None, _) => u32::from(only),
+            ('\\', Some('x'), digits) => u32::from_str_radix(digits, 16).ok()?,
+            ('\\', Some('0'..='7'), _) => u32::from_str_radix(&body[1..], 8).ok()?,
+            ('\\', Some(escape), "") => match "abtnvfr".find(escape) {
+                Some(index) => 7 + index as u32,
+                None => u32::from(escape),
+            },
+            _ => return None,
+        };
+        let char_type = IntegerType { bits: 8, is_signed: std::ffi::c_char::MIN != 0 };
+        Some(if prefix.is_empty() { char_type } else { IntegerType::INT }.wrap(value.into()))
+    }
+}

@@ -1,0 +1,363 @@
+//! Splits C and C++ text into preprocessing tokens.
+//!
+//! It works on bytes and leaves continued lines in place, so that positions are those of the file.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter, memchr3, memmem};
+
+/// The class of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A name or keyword.
+    Identifier,
+    /// A preprocessing number.
+    Number,
+    /// A string literal, with its prefix and quotes.
+    String,
+    /// A character literal, with its prefix and quotes.
+    Character,
+    /// An operator, a bracket, or anything that fits no other class.
+    Punctuation,
+    /// An empty token that the preprocessor leaves where a watched macro stood.
+    Marker,
+}
+
+/// A token as it lies in the bytes.
+#[derive(Clone, Debug)]
+pub struct Lexeme {
+    /// Its class.
+    pub kind: Kind,
+    /// Its bytes, with any line continuations inside it.
+    pub range: Range<usize>,
+    /// Whether it is a `#` that comes first on its line.
+    pub opens_directive: bool,
+    pub(super) space_before: bool,
+    pub(super) is_continued: bool,
+}
+
+/// An iterator over the [`Lexeme`]s of some text.
+#[derive(Clone, Debug)]
+pub struct Lexer<'a> {
+    bytes: &'a [u8],
+    position: usize,
+    at_line_start: bool,
+    space_before: bool,
+    is_continued: bool,
+    unclosed: Option<usize>,
+}
+
+/// Bytes that may stand in an identifier; compilers take `$` and all that is not ASCII.
+static WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] =
+            matches!(byte as u8, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'$' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    WORD_BYTES[usize::from(byte)]
+}
+
+/// The length of the line continuation that `bytes` starts with, if it does.
+pub(super) fn continuation(bytes: &[u8]) -> Option<usize> {
+    let rest = bytes.strip_prefix(b"\\")?;
+    // Compilers forgive blanks after the backslash.
+    let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
+    (rest.get(blanks) == Some(&b'\n')).then_some(blanks + 2)
+}
+
+/// `bytes` without the line continuations that it ends with.
+fn trim_continuations(mut bytes: &[u8]) -> &[u8] {
+    while let Some(line) = bytes.strip_suffix(b"\n")
+        && let Some(last) = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))
+        && line[last] == b'\\'
+    {
+        bytes = &line[..last];
+    }
+    bytes
+}
+
+impl<'a> Lexer<'a> {
+    /// Starts at the beginning of `bytes`.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            position: 0,
+            at_line_start: true,
+            space_before: false,
+            is_continued: false,
+            unclosed: None,
+        }
+    }
+
+    /// The bytes of a lexeme from this lexer.
+    pub fn text(&self, lexeme: &Lexeme) -> &'a [u8] {
+        &self.bytes[lexeme.range.clone()]
+    }
+
+    /// Where a comment or raw string began that the text ended in.
+    pub fn unclosed(&self) -> Option<usize> {
+        self.unclosed
+    }
+
+    /// The next lexeme, unless the line ends first.
+    pub fn next_in_line(&mut self) -> Option<Lexeme> {
+        self.skip_blanks::<false>();
+        self.bytes.get(self.position).filter(|&&byte| byte != b'\n')?;
+        Some(self.lexeme())
+    }
+
+    /// Skips what is left of the line, and returns the offset at which the next one starts.
+    pub fn finish_line(&mut self) -> usize {
+        while self.next_in_line().is_some() {}
+        self.bytes.len().min(self.position + 1)
+    }
+
+    /// Reads the `"name"` or `<name>` of an include, in which `\` and `//` mean nothing.
+    pub fn header_name(&mut self) -> Option<Range<usize>> {
+        self.skip_blanks::<false>();
+        let start = self.position;
+        let close = match self.bytes.get(start)? {
+            b'"' => b'"',
+            b'<' => b'>',
+            _ => return None,
+        };
+        let end = start + 1 + memchr::memchr2(close, b'\n', &self.bytes[start + 1..])?;
+        (self.bytes[end] == close).then(|| {
+            self.position = end + 1;
+            start..end + 1
+        })
+    }
+
+    /// Skips to the next `#` that opens a directive, and returns it.
+    ///
+    /// Only comments and literals can hide a `#`, so the text between them is not split.
+    pub fn next_directive(&mut self) -> Option<Lexeme> {
+        loop {
+            let hash = self.position + memchr(b'#', &self.bytes[self.position..])?;
+            while self.position <= hash {
+                let ahead = &self.bytes[self.position..hash];
+                let stop = memchr3(b'/', b'"', b'\'', ahead).unwrap_or(ahead.len());
+                let target = self.position + stop;
+                self.jump_towards(target);
+                while self.position <= target {
+                    self.skip_blanks::<true>();
+                    if self.position > target {
+                        break;
+                    }
+                    let lexeme = self.lexeme();
+                    if lexeme.opens_directive {
+                        return Some(lexeme);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Moves over text without comments or literals, to the last word before `target`.
+    ///
+    /// From there, ordinary lexing sees any literal prefix, and whether a line has begun.
+    fn jump_towards(&mut self, target: usize) {
+        let skipped = &self.bytes[self.position..target];
+        let is_blank = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'\\' | 0x0B);
+        let Some(last) = skipped.iter().rposition(|byte| !is_blank(byte)) else { return };
+        let in_word = |byte: &u8| is_word_byte(*byte) || *byte == b'.';
+        let word = skipped[..=last].iter().rev().take_while(|byte| in_word(byte)).count();
+        self.position += last + 1 - word.max(1);
+    }
+
+    #[inline]
+    fn skip_blanks<const ACROSS_LINES: bool>(&mut self) {
+        while let Some(&byte) = self.bytes.get(self.position) {
+            match byte {
+                b' ' => {
+                    self.position += 1;
+                    // Aligned parameters make long runs of spaces common.
+                    while self.bytes[self.position..].starts_with(b"        ") {
+                        self.position += 8;
+                    }
+                }
+                b'\t' | b'\r' | 0x0B | 0x0C => self.position += 1,
+                b'\n' if ACROSS_LINES => {
+                    self.position += 1;
+                    self.at_line_start = true;
+                }
+                b'/' if self.skip_comment() => {}
+                b'\\' => match continuation(&self.bytes[self.position..]) {
+                    Some(length) => {
+                        self.position += length;
+                        continue;
+                    }
+                    None => return,
+                },
+                _ => return,
+            }
+            self.space_before = true;
+        }
+    }
+
+    fn skip_comment(&mut self) -> bool {
+        let (second, body) = self.byte_from(self.position + 1);
+        let rest = &self.bytes[body..];
+        let length = match second {
+            b'/' => {
+                memchr_iter(b'\n', rest).find(|&end| trim_continuations(&rest[..=end]).len() > end)
+            }
+            b'*' => {
+                let closes = |&slash: &usize| trim_continuations(&rest[..slash]).ends_with(b"*");
+                let slash = memchr_iter(b'/', rest).find(closes);
+                if slash.is_none() {
+                    self.unclosed = Some(self.position);
+                }
+                slash.map(|slash| slash + 1)
+            }
+            _ => return false,
+        };
+        self.position = body + length.unwrap_or(rest.len());
+        true
+    }
+
+    /// The byte at `offset`, past any continuations, and the offset after it. NUL at the end.
+    #[inline]
+    fn byte_from(&self, mut offset: usize) -> (u8, usize) {
+        loop {
+            match self.bytes.get(offset) {
+                None => return (0, self.bytes.len()),
+                Some(b'\\') => match continuation(&self.bytes[offset..]) {
+                    Some(length) => offset += length,
+                    None => return (b'\\', offset + 1),
+                },
+                Some(&byte) => return (byte, offset + 1),
+            }
+        }
+    }
+
+    /// Takes the next byte if `wanted` accepts it.
+    #[inline]
+    fn take(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+        let (byte, next) = self.byte_from(self.position);
+        (byte != 0 && wanted(byte)).then(|| {
+            self.is_continued |= next > self.position + 1;
+            self.position = next;
+            byte
+        })
+    }
+
+    fn take_any(&mut self, bytes: &[u8]) -> bool {
+        self.take(|byte| bytes.contains(&byte)).is_some()
+    }
+
+    #[inline]
+    fn lexeme(&mut self) -> Lexeme {
+        let start = self.position;
+        let first = self.bytes[start];
+        self.position += 1;
+        self.is_continued = false;
+        let kind = match first {
+            b'0'..=b'9' => self.number(),
+            _ if is_word_byte(first) => self.word(start),
+            b'(' | b')' | b',' | b';' => Kind::Punctuation,
+            b'"' | b'\'' => self.quoted(first),
+            b'.' if self.byte_from(self.position).0.is_ascii_digit() => self.number(),
+            _ => self.operator(first),
+        };
+        let at_line_start = std::mem::take(&mut self.at_line_start);
+        Lexeme {
+            kind,
+            range: start..self.position,
+            opens_directive: at_line_start && first == b'#' && self.position == start + 1,
+            space_before: std::mem::take(&mut self.space_before),
+            is_continued: self.is_continued,
+        }
+    }
+
+    #[inline]
+    fn word(&mut self, start: usize) -> Kind {
+        let rest = &self.bytes[self.position..];
+        self.position += rest.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(rest.len());
+        if !matches!(self.bytes.get(self.position), Some(b'\\' | b'"' | b'\'')) {
+            return Kind::Identifier;
+        }
+        while self.take(is_word_byte).is_some() {}
+        match &self.bytes[start..self.position] {
+            b"R" | b"LR" | b"uR" | b"UR" | b"u8R" if self.take_any(b"\"") => self.raw_string(start),
+            b"L" | b"u" | b"U" | b"u8" => match self.take(|byte| matches!(byte, b'"' | b'\'')) {
+                Some(quote) => self.quoted(quote),
+                None => Kind::Identifier,
+            },
+            _ => Kind::Identifier,
+        }
+    }
+
+    fn number(&mut self) -> Kind {
+        loop {
+            match self.take(|byte| is_word_byte(byte) || byte == b'.') {
+                Some(b'e' | b'E' | b'p' | b'P') => drop(self.take_any(b"+-")),
+                Some(_) => {}
+                None => match self.bytes[self.position..] {
+                    [b'\'', digit, ..] if digit.is_ascii_alphanumeric() => self.position += 2,
+                    _ => return Kind::Number,
+                },
+            }
+        }
+    }
+
+    fn quoted(&mut self, quote: u8) -> Kind {
+        let in_line = |byte| byte != b'\n';
+        while let Some(byte) = self.take(in_line) {
+            if byte == quote {
+                return if quote == b'"' { Kind::String } else { Kind::Character };
+            } else if byte == b'\\' {
+                self.take(in_line);
+            }
+        }
+        // Prose under `#if 0` or after `#error` may have a lone quote.
+        Kind::Punctuation
+    }
+
+    fn raw_string(&mut self, start: usize) -> Kind {
+        const LONGEST_DELIMITER: usize = 16;
+        let rest = &self.bytes[self.position..];
+        let Some(open) = rest.iter().take(LONGEST_DELIMITER + 1).position(|&byte| byte == b'(')
+        else {
+            return self.quoted(b'"');
+        };
+        let close = [b")", &rest[..open], b"\""].concat();
+        match memmem::find(&rest[open..], &close) {
+            Some(end) => self.position += open + end + close.len(),
+            None => (self.unclosed, self.position) = (Some(start), self.bytes.len()),
+        }
+        Kind::String
+    }
+
+    fn operator(&mut self, first: u8) -> Kind {
+        match first {
+            b'<' | b'>' => {
+                self.take_any(&[first]);
+                self.take_any(b"=");
+            }
+            b'+' | b'&' | b'|' => drop(self.take_any(&[first, b'='])),
+            b'-' => drop(self.take_any(b"-=>")),
+            b'*' | b'/' | b'%' | b'^' | b'=' | b'!' => drop(self.take_any(b"=")),
+            b'#' | b':' => drop(self.take_any(&[first])),
+            b'.' if self.bytes[self.position..].starts_with(b"..") => self.position += 2,
+            _ => {}
+        }
+        Kind::Punctuation
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Lexeme;
+
+    #[inline]
+    fn next(&mut self) -> Option<Lexeme> {
+        self.skip_blanks::<true>();
+        (self.position < self.bytes.len()).then(|| self.lexeme())
+    }
+}

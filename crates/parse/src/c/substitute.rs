@@ -1,0 +1,186 @@
+//! Builds the replacement for one macro call: arguments, `#`, `##` and `__VA_OPT__`.
+
+use super::macros::{Macro, Macros};
+use super::token::closing;
+use super::{Kind, Lexer, Token};
+use crate::Diagnostic;
+
+/// Made-up text counts against the expansion limit too, at this many bytes to the token.
+const BYTES_PER_TOKEN: usize = 16;
+
+pub(super) struct Call<'a, 'c> {
+    name: Token<'a>,
+    definition: &'c Macro<'a>,
+    arguments: &'c [Vec<Token<'a>>],
+    /// Each argument is expanded once at most, and only if it is used that way.
+    expanded: Vec<Option<Vec<Token<'a>>>>,
+    depth: usize,
+    output: Vec<Token<'a>>,
+}
+
+impl<'a, 'c> Call<'a, 'c> {
+    pub fn new(
+        name: Token<'a>,
+        definition: &'c Macro<'a>,
+        arguments: &'c [Vec<Token<'a>>],
+        depth: usize,
+    ) -> Self {
+        let expanded = vec![None; arguments.len()];
+        let output = Vec::with_capacity(definition.body.len());
+        Self { name, definition, arguments, expanded, depth, output }
+    }
+
+    pub fn substitute(mut self, macros: &mut Macros<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
+        macros.spend(1, &self.name)?;
+        self.append_all(&self.definition.body, false, macros)?;
+        if let Some(first) = self.output.first_mut() {
+            first.space_before = self.name.space_before;
+        }
+        Ok(self.output)
+    }
+
+    fn append_all(
+        &mut self,
+        mut body: &'c [Token<'a>],
+        in_option: bool,
+        macros: &mut Macros<'a>,
+    ) -> Result<(), Diagnostic> {
+        // Where the left operand of a `##` starts in the output; it may be empty.
+        let mut left = self.output.len();
+        let mut is_pasted = false;
+        while let [token, rest @ ..] = body {
+            body = rest;
+            if token.is("##") {
+                is_pasted = true;
+                continue;
+            }
+            let start = self.output.len();
+            if !is_pasted {
+                left = start;
+            }
+            if let Some(index) = self.parameter(token) {
+                let follows_comma = start > left && self.output[start - 1].is(",");
+                if is_pasted && follows_comma && self.is_variable(index) {
+                    // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma with them.
+                    is_pasted = false;
+                    if index == self.arguments.len() {
+                        self.output.pop();
+                    }
+                    self.append_argument(index, true, macros)?;
+                } else {
+                    let as_written = is_pasted || body.first().is_some_and(|next| next.is("##"));
+                    self.append_argument(index, as_written, macros)?;
+                }
+            } else if token.is("#")
+                && let Some(index) = body.first().and_then(|next| self.parameter(next))
+            {
+                body = &body[1..];
+                let text = self.keep(stringize(self.written(index)), macros)?;
+                self.output.push(self.name.replaced(Kind::String, text));
+            } else if token.is("__VA_OPT__")
+                && self.definition.is_variadic
+                && !in_option
+                && body.first().is_some_and(|next| next.is("("))
+                && let Some(close) = closing(body, 0)
+            {
+                if self.has_variable_arguments(macros)? {
+                    self.append_all(&body[1..close], true, macros)?;
+                }
+                body = &body[close + 1..];
+            } else {
+                self.output.push(Token {
+                    source: self.name.source,
+                    offset: self.name.offset,
+                    ..*token
+                });
+            }
+            macros.spend(self.output.len().saturating_sub(start).max(1), &self.name)?;
+            if let Some(first) = self.output.get_mut(start) {
+                first.space_before = token.space_before;
+                if is_pasted && start > left {
+                    self.paste(start, macros)?;
+                }
+            }
+            is_pasted = false;
+        }
+        Ok(())
+    }
+
+    fn parameter(&self, token: &Token<'a>) -> Option<usize> {
+        self.definition.parameters.as_ref()?.get(token.text).copied()
+    }
+
+    fn is_variable(&self, index: usize) -> bool {
+        self.definition.is_variadic && index + 1 == self.parameter_count()
+    }
+
+    fn parameter_count(&self) -> usize {
+        self.definition.parameters.as_ref().map_or(0, |parameters| parameters.len())
+    }
+
+    fn has_variable_arguments(&mut self, macros: &mut Macros<'a>) -> Result<bool, Diagnostic> {
+        let start = self.output.len();
+        self.append_argument(self.parameter_count() - 1, false, macros)?;
+        let count = self.output.drain(start..).count();
+        macros.spend(count, &self.name)?;
+        Ok(count > 0)
+    }
+
+    fn written(&self, index: usize) -> &'c [Token<'a>] {
+        self.arguments.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    fn append_argument(
+        &mut self,
+        index: usize,
+        as_written: bool,
+        macros: &mut Macros<'a>,
+    ) -> Result<(), Diagnostic> {
+        let written = self.written(index);
+        if as_written || written.is_empty() {
+            self.output.extend(written);
+            return Ok(());
+        }
+        let expanded = match &mut self.expanded[index] {
+            Some(expanded) => expanded,
+            unexpanded => unexpanded.insert(macros.expand_at_depth(written, self.depth + 1)?),
+        };
+        self.output.extend_from_slice(expanded);
+        Ok(())
+    }
+
+    /// Joins the token at `right` to the one before it.
+    fn paste(&mut self, right: usize, macros: &mut Macros<'a>) -> Result<(), Diagnostic> {
+        let text = [self.output[right - 1].text, self.output[right].text].concat();
+        let text = self.keep(text, macros)?;
+        // What makes no single token stays two, as it does with MSVC.
+        if let Some(lexeme) = Lexer::new(text.as_bytes()).next()
+            && lexeme.range.len() == text.len()
+        {
+            self.output.remove(right);
+            self.output[right - 1] = self.output[right - 1].replaced(lexeme.kind, text);
+        }
+        Ok(())
+    }
+
+    fn keep(&self, text: String, macros: &mut Macros<'a>) -> Result<&'a str, Diagnostic> {
+        macros.spend(1 + text.len() / BYTES_PER_TOKEN, &self.name)?;
+        Ok(self.name.source.keep(text))
+    }
+}
+
+fn stringize(tokens: &[Token<'_>]) -> String {
+    let mut text = String::from('"');
+    for token in tokens.iter().filter(|token| token.kind != Kind::Marker) {
+        if token.space_before && text.len() > 1 {
+            text.push(' ');
+        }
+        match token.kind {
+            Kind::String | Kind::Character => {
+                text.push_str(&token.text.replace('\\', "\\\\").replace('"', "\\\""));
+            }
+            _ => text.push_str(token.text),
+        }
+    }
+    text + "\""
+}

@@ -1,0 +1,14 @@
+//! Reads what the rocm-gen tools take in: source text, C and YAML.
+//!
+//! Everything parsed keeps a [`Span`], so that a later check can point at the line.
+
+pub mod c;
+mod diagnostic;
+pub mod folder;
+pub mod limits;
+pub mod source;
+pub mod spelling;
+pub mod yaml;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Failed};
+pub use source::{Source, Span};

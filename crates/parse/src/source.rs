@@ -1,0 +1,151 @@
+//! Input files as text, and positions in them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{fmt, io};
+
+use crate::Diagnostic;
+use crate::limits::FILE_SIZE;
+
+/// Decodes a stream that starts with a byte-order mark to UTF-8; any other passes unchanged.
+pub fn decode(reader: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
+}
+
+/// Reads a whole file through [`decode`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable = |error: io::Error| Diagnostic::unreadable(path, &error);
+    let too_large = || Diagnostic::error(FILE_SIZE.exceeded()).in_file(path);
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > FILE_SIZE.value as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    // Pipes and devices report no size, so the read is bounded too.
+    decode(file).take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > FILE_SIZE.value {
+        return Err(too_large());
+    }
+    match memchr::memchr(0, &bytes) {
+        None => Ok(bytes),
+        Some(offset) => {
+            let line = memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
+            Err(Diagnostic::not_text().at_line(path, line, b"", 0))
+        }
+    }
+}
+
+/// The text of one input.
+pub struct Source {
+    path: PathBuf,
+    text: String,
+    line_starts: OnceLock<Vec<u32>>,
+    derived: elsa::sync::FrozenVec<String>,
+}
+
+impl Source {
+    /// Wraps text that is already in memory; `path` names it in messages.
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            derived: elsa::sync::FrozenVec::new(),
+        }
+    }
+
+    /// Reads a file. A byte that is not UTF-8 becomes U+FFFD, which is harmless in a comment.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let text = String::from_utf8(read_bytes(path)?)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Ok(Self::new(path, text))
+    }
+
+    /// The path as the user gave it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The decoded text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The `len` bytes at offset `start`.
+    pub fn span(&self, start: usize, len: usize) -> Span<'_> {
+        Span { source: self, start: start as u32, len: len as u32 }
+    }
+
+    /// Gives text made from this source, such as a pasted token, the source's lifetime.
+    pub(crate) fn keep(&self, text: String) -> &str {
+        self.derived.push_get(text)
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|offset| offset as u32 + 1)).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(formatter)
+    }
+}
+
+/// A stretch of a [`Source`]. It displays as `path:line`.
+#[derive(Clone, Copy, Debug)]
+pub struct Span<'a> {
+    /// The file that holds it.
+    pub source: &'a Source,
+    start: u32,
+    len: u32,
+}
+
+impl<'a> Span<'a> {
+    /// The line number, from 1.
+    pub fn line(self) -> usize {
+        self.source.line_starts().partition_point(|&start| start <= self.start)
+    }
+
+    /// An error at this place.
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self)
+    }
+
+    /// A warning at this place.
+    pub fn warning(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(message).at(self)
+    }
+
+    pub(crate) fn end(self) -> usize {
+        (self.start + self.len) as usize
+    }
+
+    pub(crate) fn follows_quote(self) -> bool {
+        matches!(self.source.text.as_bytes()[..self.start as usize].last(), Some(b'"' | b'\''))
+    }
+
+    /// The text of the span's line, and the span's bytes within it.
+    pub(crate) fn within_line(self) -> (&'a [u8], std::ops::Range<usize>) {
+        let (starts, line) = (self.source.line_starts(), self.line());
+        let start = starts[line - 1] as usize;
+        let end = starts.get(line).map_or(self.source.text.len(), |&next| next as usize);
+        let column = self.start as usize - start;
+        (&self.source.text.as_bytes()[start..end], column..column + self.len as usize)
+    }
+}
+
+impl fmt::Display for Span<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.source.path.display(), self.line())
+    }
+}
