@@ -1,0 +1,80 @@
+//! The integer value of every `CL_` macro, whatever version or platform it is meant for.
+
+use rocm_gen_parse::c::expression::{IntegerType, Scope, evaluate};
+use rocm_gen_parse::c::{AllBranches, Macros, Token};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
+use rustc_hash::FxHashSet;
+
+/// A `CL_` macro, and its value if that is an integer.
+pub(crate) struct Definition<'a> {
+    pub name: Token<'a>,
+    pub value: Option<i128>,
+}
+
+/// OpenCL's integer typedefs, which casts may name.
+struct OpenClTypes;
+
+impl Scope for OpenClTypes {
+    fn integer_type(&self, name: &str) -> Option<IntegerType> {
+        Some(match name.strip_prefix("cl_")? {
+            "char" => IntegerType::signed(8),
+            "short" => IntegerType::signed(16),
+            "int" => IntegerType::signed(32),
+            "long" => IntegerType::signed(64),
+            "uint" | "bool" => IntegerType::unsigned(32),
+            "ulong" | "bitfield" | "device_type" => IntegerType::unsigned(64),
+            _ => return None,
+        })
+    }
+}
+
+/// The definitions in order. Of several for one name, the first counts unless it is `#undef`ined.
+pub(crate) fn read<'a>(
+    sources: &'a [Source],
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Definition<'a>>, Diagnostic> {
+    let mut macros = Macros::default();
+    let mut names = Vec::new();
+    let mut is_any_undefined = false;
+    for source in sources {
+        let mut file = AllBranches::new(source.text().as_bytes());
+        while let Some(directive) = file.next_directive() {
+            if !matches!(directive.name, b"define" | b"undef") {
+                continue;
+            }
+            let Some(name) = file.lexer.next_in_line().map(|lexeme| Token::new(source, &lexeme))
+            else {
+                continue;
+            };
+            if directive.name == b"undef" {
+                is_any_undefined |= macros.is_defined(name.text);
+                macros.undefine(name.text);
+            } else if !macros.is_defined(name.text) {
+                match macros.define(name, Token::rest_of_line(source, &mut file.lexer)?) {
+                    Err(error) if macros.is_exhausted() => return Err(error),
+                    outcome => diagnostics.recover(outcome),
+                };
+                names.extend(name.text.starts_with("CL_").then_some(name));
+            }
+        }
+        if let Some(offset) = file.lexer.unclosed() {
+            diagnostics.push(source.span(offset, 2).error("this comment is never closed"));
+        }
+    }
+    if is_any_undefined {
+        let mut seen = FxHashSet::default();
+        names.retain(|name| macros.is_defined(name.text) && seen.insert(name.text));
+    }
+    names
+        .into_iter()
+        .map(|name| Ok(Definition { name, value: value_of(name, &mut macros)? }))
+        .collect()
+}
+
+fn value_of<'a>(name: Token<'a>, macros: &mut Macros<'a>) -> Result<Option<i128>, Diagnostic> {
+    match evaluate(&macros.expand(&[name])?, &OpenClTypes) {
+        Ok(result) => Ok(Some(result.value)),
+        Err(fault) if fault.is_limit() => Err(fault.diagnostic(name.span())),
+        Err(_) => Ok(None),
+    }
+}
