@@ -11,7 +11,7 @@ pub mod lookup;
 mod self_test;
 mod table;
 
-pub use header::{Prefix, render};
+pub use header::{BANNER, Prefix, render};
 pub use locate::{default_folder, find_headers};
 pub use self_test::self_test;
 pub use table::{Constant, Table};

@@ -121,6 +121,17 @@ impl Batch {
         Ok(())
     }
 
+    /// Makes a check fail on a file that a real run would remove.
+    pub fn add_obsolete(&mut self, path: &Path) {
+        let outcome = Outcome::Stale("it is no longer generated");
+        self.products.push(Finished {
+            path: path.to_owned(),
+            destination: path.to_owned(),
+            existed: true,
+            outcome,
+        });
+    }
+
     /// Adds bookkeeping, which is written with the rest but is not checked, listed or reported.
     pub fn add_record(&mut self, path: &Path, content: &[u8]) -> Result<(), Error> {
         if self.mode == Mode::Write {

@@ -38,6 +38,7 @@ enum Branch {
 }
 
 /// An iterator over the [`Piece`]s of a file that are not ruled out.
+#[derive(Clone)]
 pub struct AllBranches<'a> {
     /// The lexer, from which the caller may read the rest of a directive.
     pub lexer: Lexer<'a>,

@@ -18,6 +18,16 @@ impl Code {
     }
 
     /// The text written so far.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Starts again, keeping the memory.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The whole text.
     pub fn finish(self) -> String {
         self.0
     }

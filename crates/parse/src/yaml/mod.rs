@@ -117,3 +117,19 @@ impl<'a> Node<'a> {
         self.span.error(format!("{what} must be {expected}, but is {found}"))
     }
 }
+
+/// The comment at the end of `span`'s line, or else the comment lines right above it, as one line.
+pub fn comment_near(span: Span<'_>) -> Option<String> {
+    let lines: Vec<_> = span.source.text().lines().take(span.line()).collect();
+    let (own, above) = lines.split_last()?;
+    let mut comments: Vec<_> = match own.split_once(" #") {
+        Some((_, trailing)) => vec![trailing.trim()],
+        None => above
+            .iter()
+            .rev()
+            .map_while(|line| Some(line.trim().strip_prefix('#')?.trim()))
+            .collect(),
+    };
+    comments.reverse();
+    (!comments.is_empty()).then(|| comments.join(" "))
+}

@@ -1,0 +1,53 @@
+//! Named sets of levels, from test_categories.yaml.
+
+use rocm_gen_parse::c::to_identifier;
+use rocm_gen_parse::yaml::{self, Anchors, Entry};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, spelling};
+use rustc_hash::FxHashMap;
+
+use crate::{number, tag};
+
+/// A category, which takes in every case that shares a level with it.
+#[derive(Clone, Debug)]
+pub struct Category {
+    pub(crate) name: String,
+    /// Ascending, and never empty.
+    pub(crate) levels: Vec<u32>,
+}
+
+impl Category {
+    /// Reads the categories that have levels, in the file's order.
+    pub fn parse_all(source: &Source, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Failed> {
+        let root = yaml::load(source, &Anchors::default(), diagnostics)?;
+        let missing =
+            || Diagnostic::error("there is no `test_categories` mapping").in_file(source.path());
+        let entries = root
+            .get("test_categories")
+            .ok_or_else(missing)
+            .and_then(|node| node.entries("`test_categories`"));
+        let mut categories = Vec::new();
+        let mut identifiers = FxHashMap::default();
+        for Entry { key: name, node } in entries.map_err(|error| diagnostics.fail(error))? {
+            let mut levels = Vec::new();
+            for field in diagnostics.recover(node.entries("a category")).unwrap_or_default() {
+                if &*field.key == "test_levels" {
+                    number::levels(&field.node, &mut levels, diagnostics);
+                } else if spelling::intended(&field.key, ["test_levels"]).is_some() {
+                    diagnostics.push(crate::case::unknown_field(&field.key, &["test_levels"]));
+                }
+            }
+            if levels.is_empty() {
+                continue;
+            }
+            diagnostics.recover(tag::check(name));
+            if let Some(first) = identifiers.insert(to_identifier(name), name) {
+                let error = name
+                    .span
+                    .error(format!("`{}` and `{}` give the same C++ name", first.text, name.text));
+                diagnostics.push(error.help("rename one"));
+            }
+            categories.push(Self { name: name.to_string(), levels });
+        }
+        Ok(categories)
+    }
+}

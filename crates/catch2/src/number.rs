@@ -1,0 +1,81 @@
+//! Levels, counts and sizes, as people write them.
+
+use rocm_gen_parse::yaml::{Node, Text, Value};
+use rocm_gen_parse::{Diagnostic, Diagnostics};
+
+/// Adds the levels in `node` to `levels`, which stay ascending and distinct.
+///
+/// A list may hold aliases of mappings that have a `level`, and then means their union.
+pub(crate) fn levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut Diagnostics) {
+    collect_levels(node, levels, diagnostics);
+    levels.sort_unstable();
+    levels.dedup();
+}
+
+fn collect_levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut Diagnostics) {
+    for item in node.items() {
+        match (&item.value, item.get("level")) {
+            (Value::List(_), _) => collect_levels(item, levels, diagnostics),
+            (_, Some(inner)) => collect_levels(inner, levels, diagnostics),
+            _ => levels
+                .extend(diagnostics.recover(item.text("a level").and_then(|text| level(&text)))),
+        }
+    }
+}
+
+fn level(text: &Text<'_>) -> Result<u32, Diagnostic> {
+    let level = integer(text)?.filter(|level| (0..=i32::MAX.into()).contains(level));
+    let error = || {
+        text.span
+            .error(format!("`{}` is not a level", text.text))
+            .help("levels are 0, 1, 2 and so on")
+    };
+    level.map(|level| level as u32).ok_or_else(error)
+}
+
+/// A whole number in decimal or hexadecimal, or `None` for any other text.
+pub(crate) fn integer(text: &Text<'_>) -> Result<Option<i128>, Diagnostic> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (radix, digits) = unsigned.strip_prefix("0x").map_or((10, unsigned), |digits| (16, digits));
+    if !digits.starts_with(|first: char| first.is_digit(radix))
+        || !digits.chars().all(|char| char.is_digit(radix) || char == '_')
+    {
+        return Ok(None);
+    }
+    if radix == 10 && digits.len() > 1 && digits.starts_with('0') {
+        let error = text
+            .span
+            .error(format!("`{}` is octal in YAML 1.1, and decimal in YAML 1.2", text.text));
+        return Err(error.help("write it without the leading zero"));
+    }
+    // A number too long for this fails the range check of any type.
+    let magnitude = digits.chars().filter_map(|char| char.to_digit(radix));
+    let magnitude = magnitude.fold(0_i128, |value, digit| {
+        value.saturating_mul(radix.into()).saturating_add(digit.into())
+    });
+    Ok(Some(if text.starts_with('-') { -magnitude } else { magnitude }))
+}
+
+/// A number of bytes with a unit, such as `1K`, `1KB`, `1 KiB` or `1.5g`. Fractions are cut off.
+pub(crate) fn size_with_unit(text: &str) -> Option<i128> {
+    let (number, unit) =
+        text.split_at(text.find(|char: char| !char.is_ascii_digit() && char != '.')?);
+    let unit = unit.trim().to_ascii_uppercase();
+    let power = match unit.as_bytes() {
+        b"B" => 0,
+        [scale] | [scale, b'B'] | [scale, b'I', b'B'] => {
+            1 + b"KMGT".iter().position(|known| known == scale)?
+        }
+        _ => return None,
+    };
+    let scale = 1_i128 << (10 * power);
+    match number.parse::<i128>() {
+        Ok(whole) => Some(whole.saturating_mul(scale)),
+        Err(_) => Some((number.parse::<f64>().ok()? * scale as f64) as i128),
+    }
+}
+
+/// A finite number with a fraction or an exponent.
+pub(crate) fn real(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|value: &f64| value.is_finite())
+}

@@ -1,0 +1,140 @@
+//! One kernel: its texts, and the names that it may have.
+
+use std::borrow::Cow;
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+use base64::Engine;
+use rocm_gen_parse::Diagnostic;
+use sha2::{Digest, Sha256};
+
+use crate::state::extent::Fingerprint;
+
+/// Tensile's bound on a file's stem, and how much of a longer name it keeps.
+const LONGEST_STEM: usize = 64;
+const KEPT: usize = 48;
+const SHORTENED_LENGTH: usize = 92;
+
+/// Tensile's two kinds of kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A main kernel.
+    #[default]
+    Kernel,
+    /// A small auxiliary kernel, which follows the main ones.
+    Helper,
+}
+
+/// A kernel's source and header, under a name that is safe as a file name.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub(crate) label: Label,
+    /// The source, then the header.
+    pub(crate) texts: [Vec<u8>; 2],
+}
+
+/// All of a kernel but its texts.
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub name: String,
+    pub kind: Kind,
+    pub group: Option<String>,
+    pub fingerprints: [Fingerprint; 2],
+    pub origin: Option<Origin>,
+}
+
+/// Where a kernel was read.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub path: Arc<Path>,
+    pub line: usize,
+    pub excerpt: Vec<u8>,
+}
+
+impl Origin {
+    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at_line(&self.path, self.line, &self.excerpt, 0)
+    }
+}
+
+impl Kernel {
+    /// Fails if `name` could lead outside a folder.
+    pub fn new(
+        name: impl Into<String>,
+        kind: Kind,
+        source: impl Into<Vec<u8>>,
+        header: impl Into<Vec<u8>>,
+    ) -> Result<Self, Diagnostic> {
+        let (name, texts) = (name.into(), [source.into(), header.into()]);
+        check_stem("name", &name)?;
+        // Every spelling of the name, shortened or not, starts with these bytes.
+        let landmark = &name.as_bytes()[..name.len().min(KEPT)];
+        let fingerprints =
+            texts.each_ref().map(|text| Fingerprint::of(text, name.as_bytes(), landmark));
+        Ok(Self { label: Label { name, kind, group: None, fingerprints, origin: None }, texts })
+    }
+
+    /// Sends a main kernel to the pair `group` in a merge. Fails if that could lead outside a folder.
+    pub fn in_group(mut self, group: String) -> Result<Self, Diagnostic> {
+        check_stem("group", &group)?;
+        self.label.group = (self.label.kind == Kind::Kernel).then_some(group);
+        Ok(self)
+    }
+
+    /// Whether it is an assembly kernel, which has no source and so no place in a pair.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.label.kind == Kind::Kernel && self.texts[0].trim_ascii_start().is_empty()
+    }
+}
+
+impl Label {
+    /// Points `diagnostic` at the kernel's record, if it has one.
+    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match &self.origin {
+            Some(origin) => origin.blame(diagnostic),
+            None => diagnostic,
+        }
+    }
+
+    /// The stem of the kernel's own pair, below the output folder.
+    pub fn own_stem(&self) -> String {
+        /// What file systems allow, less an extension.
+        const LONGEST_POSSIBLE: usize = 250;
+        match self.kind {
+            Kind::Kernel => shorten(&self.name).into_owned(),
+            // A helper includes its header by its full name, which Tensile does not shorten.
+            Kind::Helper if self.name.len() <= LONGEST_POSSIBLE => format!("Kernels/{}", self.name),
+            Kind::Helper => format!("Kernels/{}", shorten(&self.name)),
+        }
+    }
+}
+
+/// A long name's start, then a digest of the rest. A name that is shortened already stays.
+pub(crate) fn shorten(name: &str) -> Cow<'_, str> {
+    let length = name.chars().count();
+    if length <= LONGEST_STEM || (length == SHORTENED_LENGTH && name.ends_with('=')) {
+        return Cow::Borrowed(name);
+    }
+    let (start, rest) =
+        name.split_at(name.char_indices().nth(KEPT).map_or(0, |(offset, _)| offset));
+    let digest = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(rest));
+    Cow::Owned(start.to_owned() + &digest.replace('+', "_").replace('/', "-"))
+}
+
+/// A stem becomes a file name and the operand of an `#include`, which has no escapes.
+pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
+    let is_one_name = matches!(Path::new(stem).components().next(), Some(Component::Normal(name)) if name == stem);
+    let problem = if stem.trim().is_empty() {
+        "is empty"
+    } else if !is_one_name || stem.contains('\\') || (cfg!(windows) && stem.contains(':')) {
+        "is a path, and could lead outside the output folder"
+    } else if stem.contains(|char: char| char == '"' || char.is_control()) {
+        "cannot stand in an #include"
+    } else if stem == "KernelHeader" {
+        "would replace the header that every pair includes"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!("the {what} {stem:?} {problem}")).help("use a plain file name"))
+}

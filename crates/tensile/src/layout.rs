@@ -1,0 +1,82 @@
+//! Tensile's flags for how kernels are spread over files, and the pair that they pick for appending.
+
+use std::path::{Path, PathBuf};
+
+use rocm_gen_parse::{Diagnostic, Diagnostics, folder};
+
+use crate::Pair;
+use crate::kernel::check_stem;
+
+/// How kernels are spread over pairs.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// Whether kernels share pairs; otherwise each has its own.
+    pub merges: bool,
+    /// How many shared pairs there are; 0 means 1.
+    pub shards: usize,
+    /// Whether the library loads its groups lazily, which makes the first shared pair always exist.
+    pub is_lazy: bool,
+}
+
+impl Layout {
+    /// Fails on flags that contradict each other, and warns of one that is ignored.
+    pub fn check(self, diagnostics: &mut Diagnostics) -> Result<(), Diagnostic> {
+        if self.is_lazy && !self.merges {
+            return Err(
+                Diagnostic::error("lazy loading needs merged files").help("drop --no-merge-files")
+            );
+        }
+        if !self.merges && self.shards > 1 {
+            let message = format!(
+                "files are not merged, so the number of merged files, {}, is ignored",
+                self.shards
+            );
+            diagnostics.push(Diagnostic::warning(message));
+        }
+        Ok(())
+    }
+
+    /// The pair to append to, given the kernel files written so far; `None` if each kernel has its own.
+    pub fn append_target(
+        self,
+        output: &Path,
+        kernel_files: &[PathBuf],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<Pair>, Diagnostic> {
+        if output.as_os_str().is_empty() {
+            return Err(Diagnostic::error("the output path is empty"));
+        }
+        if kernel_files.is_empty() {
+            diagnostics.push(
+                Diagnostic::warning("appending without any kernel files")
+                    .help("list those written so far with --kernel-file"),
+            );
+            if self.shards > 1 {
+                let error = Diagnostic::error(format!(
+                    "there are {} merged files, but no kernel file to append to",
+                    self.shards
+                ));
+                return Err(error.help("name at least one with --kernel-file"));
+            }
+        }
+        self.check(diagnostics)?;
+        Ok(match kernel_files.first() {
+            _ if !self.merges => None,
+            Some(first) if self.shards > 1 => {
+                let name = folder::name(first);
+                let stem = name.strip_suffix(".cpp").unwrap_or(&name);
+                check_stem("kernel file", stem)?;
+                Some(Pair::new(first.parent().unwrap_or(output), stem))
+            }
+            _ => Some(Pair::new(output, "Kernels")),
+        })
+    }
+
+    pub(crate) fn shard_count(self) -> usize {
+        self.shards.max(1)
+    }
+
+    pub(crate) fn shard_stem(self, shard: usize) -> String {
+        if self.shards > 1 { format!("Kernels{shard}") } else { "Kernels".to_owned() }
+    }
+}
