@@ -37,6 +37,9 @@ pub fn read(root: &Path, diagnostics: &mut Diagnostics) -> Vec<Source> {
             _ => {}
         }
     }
+    if paths.is_empty() && root.exists() {
+        diagnostics.push(Diagnostic::error("there is no C++ source below here").in_file(root));
+    }
     let sources: Vec<_> = paths.par_iter().map(|path| Source::read(path)).collect();
     sources.into_iter().filter_map(|source| diagnostics.recover(source)).collect()
 }

@@ -25,6 +25,7 @@ pub struct Group<'a> {
     pub name: String,
     /// The cases, in the file's order.
     pub cases: Vec<Case<'a>>,
+    is_parsed: bool,
 }
 
 impl<'a> Suite<'a> {
@@ -71,6 +72,11 @@ impl<'a> Suite<'a> {
         self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
     }
 
+    /// Whether every group file was valid YAML.
+    pub fn is_whole(&self) -> bool {
+        self.groups.iter().all(|group| group.is_parsed)
+    }
+
     /// How many cases there are.
     pub fn case_count(&self) -> usize {
         self.groups.iter().map(|group| group.cases.len()).sum()
@@ -97,8 +103,10 @@ impl<'a> Group<'a> {
         features: &[String],
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut group = Self { name: folder::stem(file.source.path()), cases: Vec::new() };
-        if let Ok(root) = yaml::load(&file.source, anchors, diagnostics)
+        let root = yaml::load(&file.source, anchors, diagnostics);
+        let name = folder::stem(file.source.path());
+        let mut group = Self { name, cases: Vec::new(), is_parsed: root.is_ok() };
+        if let Ok(root) = root
             && let Some(own) = own_entry(&root, &group.name, file, diagnostics)
             && let Some(entries) = diagnostics.recover(own.node.entries("a group"))
         {

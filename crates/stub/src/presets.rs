@@ -13,6 +13,8 @@ pub(crate) struct Preset {
     pub return_value: Option<String>,
     pub unknown_status: Option<String>,
     pub returns: Vec<(String, String)>,
+    /// Functions that look like API and are not.
+    pub internal: Vec<String>,
 }
 
 impl Preset {
@@ -42,6 +44,7 @@ pub(crate) fn all() -> Vec<Preset> {
             include: text(node.get("include").expect(INVALID)),
             export_macros: list("export-macro"),
             prefixes: list("prefix"),
+            internal: list("internal"),
             status_type: node.get("status-type").map(text),
             return_value: node.get("return-value").map(text),
             unknown_status: node.get("unknown-status").map(text),

@@ -21,6 +21,7 @@ hip:
   status-type: hipError_t
   return-value: hipErrorNotSupported
   unknown-status: hipErrorUnknown
+  internal: hip_init
 hipblas:
   include: hipblas/hipblas.h
   export-macro: HIPBLAS_EXPORT

@@ -113,7 +113,8 @@ impl Settings {
     }
 
     pub(crate) fn excludes(&self, name: &str) -> bool {
-        self.request.exclude.iter().any(|pattern| pattern.is_match(name))
+        self.preset.internal.iter().any(|internal| internal == name)
+            || self.request.exclude.iter().any(|pattern| pattern.is_match(name))
     }
 }
 

@@ -82,6 +82,11 @@ impl Kernel {
         Ok(self)
     }
 
+    /// Whether it belongs to a group.
+    pub fn has_group(&self) -> bool {
+        self.label.group.is_some()
+    }
+
     /// Whether it is an assembly kernel, which has no source and so no place in a pair.
     pub(crate) fn is_blank(&self) -> bool {
         self.label.kind == Kind::Kernel && self.texts[0].trim_ascii_start().is_empty()

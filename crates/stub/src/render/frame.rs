@@ -19,6 +19,8 @@ pub(super) fn open(api: &Api<'_>, purpose: &str, standard: &[&str]) -> Code {
     );
     code.push(
         r#"#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wdeprecated-copy"
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #elif defined(_MSC_VER)

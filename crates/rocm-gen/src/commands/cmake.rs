@@ -1,0 +1,50 @@
+//! `rocm-gen cmake`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::writing::Writing;
+use crate::{Session, Task};
+
+macro_rules! package_files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../cmake/", $name)))),*] };
+}
+
+const FILES: [(&str, &str); 7] = package_files!(
+    "RocmGenConfig.cmake",
+    "RocmGenConfigVersion.cmake",
+    "RocmGenRule.cmake",
+    "RocmGenStub.cmake",
+    "RocmGenCatch2.cmake",
+    "RocmGenOpenCL.cmake",
+    "RocmGenTensile.cmake"
+);
+
+/// Write the CMake package, for `find_package(RocmGen)`
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  rocm-gen cmake --output build/share/cmake/RocmGen")]
+pub struct CMake {
+    /// The folder to write to
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Task for CMake {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        let mut batch = self.writing.batch();
+        for (name, text) in FILES {
+            batch.add(
+                &self.output.join(name),
+                text.replace("@VERSION@", env!("CARGO_PKG_VERSION")).as_bytes(),
+            )?;
+        }
+        self.writing.finish(batch, "the CMake package", session)
+    }
+
+    fn outputs(&self) -> Vec<PathBuf> {
+        self.writing.outputs([&self.output])
+    }
+}

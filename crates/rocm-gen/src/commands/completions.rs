@@ -1,0 +1,28 @@
+//! `rocm-gen completions`.
+
+use clap::Args;
+use clap_complete::Shell;
+
+use crate::{Command, Session, Task};
+
+/// Print the completion script for a shell
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  rocm-gen completions bash")]
+pub struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Task for Completions {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(
+            self.shell,
+            &mut crate::command_line::<Command>("rocm-gen"),
+            "rocm-gen",
+            &mut script,
+        );
+        session.stdout = String::from_utf8(script)?;
+        Ok(())
+    }
+}

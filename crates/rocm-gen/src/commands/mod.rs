@@ -1,0 +1,61 @@
+//! The commands. Each module declares its options, and joins them to a library.
+
+mod catch2;
+mod catch2_questions;
+mod cmake;
+mod completions;
+mod macro_options;
+mod opencl;
+mod run;
+mod stub;
+mod tensile;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+pub use catch2::Catch2;
+pub use opencl::OpenCl;
+pub use stub::Stub;
+pub use tensile::Tensile;
+
+use crate::{Session, Task};
+
+/// Code generators for ROCm's build
+#[derive(Debug, Parser)]
+#[command(after_help = "Example:\n  rocm-gen run rocm-gen.yaml")]
+#[expect(missing_docs, reason = "a comment here would replace each command's own help")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each process or job")]
+pub enum Command {
+    Stub(Stub),
+    Catch2(Catch2),
+    Opencl(OpenCl),
+    Tensile(Tensile),
+    Run(run::Run),
+    Cmake(cmake::CMake),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn task(&self) -> &dyn Task {
+        match self {
+            Self::Stub(task) => task,
+            Self::Catch2(task) => task,
+            Self::Opencl(task) => task,
+            Self::Tensile(task) => task,
+            Self::Run(task) => task,
+            Self::Cmake(task) => task,
+            Self::Completions(task) => task,
+        }
+    }
+}
+
+impl Task for Command {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        self.task().run(session)
+    }
+
+    fn outputs(&self) -> Vec<PathBuf> {
+        self.task().outputs()
+    }
+}

@@ -1,0 +1,280 @@
+//! `rocm-gen tensile`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rocm_gen_parse::Diagnostic;
+use rocm_gen_tensile::{Appender, Assignment, Input, Kernel, Layout, Waiting};
+
+use crate::session::{Usage, counted, print_to_stderr};
+use crate::writing::{Writing, describe};
+use crate::{Session, Task};
+
+/// Write Tensile's kernels into .cpp and .h pairs
+#[derive(Debug, Parser)]
+#[command(after_help = "Example:\n  rocm-gen tensile merge kernels.jsonl --output build/kernels")]
+pub struct Tensile {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, Subcommand)]
+enum Action {
+    /// Write all the pairs of a folder, and print the .cpp files
+    #[command(
+        after_help = "Example:\n  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash"
+    )]
+    Merge(Merge),
+    /// Add kernels to a pair, safely from any number of processes
+    #[command(
+        after_help = "Example:\n  rocm-gen tensile append kernels.jsonl --output build/all --kernel-file build/all/Kernels.cpp"
+    )]
+    Append(Append),
+}
+
+#[derive(Args, Debug)]
+struct Shared {
+    /// A JSON Lines file, `-` for the standard input, or a folder of per-kernel files
+    input: PathBuf,
+    /// The folder to write to
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    /// Let kernels share pairs [default]
+    #[arg(long, overrides_with = "no_merge_files")]
+    merge_files: bool,
+    /// Give each kernel a pair of its own
+    #[arg(long)]
+    no_merge_files: bool,
+    /// Spread the kernels over N pairs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    num_merged_files: usize,
+    /// Always write the first shared pair, as a lazily loaded library needs
+    #[arg(long)]
+    lazy_library_loading: bool,
+    /// Drop a record that reports an error, with a warning, instead of stopping
+    #[arg(long)]
+    keep_going: bool,
+    /// Give up after waiting this long for the folder's lock
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    lock_timeout: Duration,
+}
+
+#[derive(Args, Debug)]
+struct Merge {
+    #[command(flatten)]
+    shared: Shared,
+    /// How kernels are spread over the pairs
+    #[arg(long, value_enum, default_value = "round-robin")]
+    assign: AssignmentName,
+    /// Write exactly these pairs, even if empty, for a build that must know them beforehand
+    #[arg(long, value_name = "STEM")]
+    pair: Vec<String>,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+#[derive(Args, Debug)]
+struct Append {
+    #[command(flatten)]
+    shared: Shared,
+    /// A .cpp file written so far; with more than one merged file, the first is appended to
+    #[arg(long, value_name = "FILE")]
+    kernel_file: Vec<PathBuf>,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum AssignmentName {
+    /// In turn, as Tensile does
+    RoundRobin,
+    /// By name, so that one new kernel changes one pair
+    Hash,
+    /// Balanced, for the shortest parallel compile
+    Size,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds")
+}
+
+impl Task for Tensile {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        match &self.action {
+            Action::Merge(merge) => merge.run(session),
+            Action::Append(append) => append.run(session),
+        }
+    }
+
+    fn outputs(&self) -> Vec<PathBuf> {
+        match &self.action {
+            Action::Merge(merge) => merge.writing.outputs([&merge.shared.output]),
+            Action::Append(append) => vec![append.shared.output.clone()],
+        }
+    }
+}
+
+impl Shared {
+    fn layout(&self) -> Layout {
+        Layout {
+            merges: !self.no_merge_files,
+            shards: self.num_merged_files,
+            is_lazy: self.lazy_library_loading,
+        }
+    }
+
+    fn waiting(&self) -> Waiting {
+        let announce =
+            |lock: &Path| print_to_stderr(&format!("Waiting for the lock {}\n", lock.display()));
+        Waiting { timeout: self.lock_timeout, announce }
+    }
+
+    fn input<'i>(&'i self, on_progress: &'i (dyn Fn(u64, Option<u64>) + Sync)) -> Input<'i> {
+        Input { path: &self.input, keep_going: self.keep_going, on_progress }
+    }
+}
+
+fn path_lines(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| format!("{}\n", path.display())).collect()
+}
+
+impl Merge {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        let Self { shared, writing, .. } = self;
+        shared.layout().check(&mut session.diagnostics).map_err(Usage)?;
+        let assignment = match self.assign {
+            AssignmentName::RoundRobin => Assignment::RoundRobin,
+            AssignmentName::Hash => Assignment::Hash,
+            AssignmentName::Size => Assignment::Size,
+        };
+        let merge = rocm_gen_tensile::Merge {
+            folder: &shared.output,
+            layout: shared.layout(),
+            assignment,
+            pairs: &self.pair,
+            waiting: &shared.waiting(),
+        };
+        let terminal = Terminal::new(writing.quiet);
+        let mut batch = writing.batch();
+        let merged = merge.stage(
+            shared.input(&|done, total| terminal.show_progress(done, total)),
+            &mut batch,
+            &mut session.diagnostics,
+        )?;
+        let report = writing.commit(batch)?;
+        if !writing.quiet {
+            session.stdout = path_lines(&merged.sources);
+        }
+        let contents = format!(
+            "{} in {}",
+            counted(merged.kernels, "kernel"),
+            counted(merged.sources.len(), "pair")
+        );
+        let removed = match merged.finish()?.len() {
+            0 => String::new(),
+            count => format!("; removed {}", counted(count, "file")),
+        };
+        terminal.close(&format!("{} ({contents}){removed}", describe(&report)));
+        Ok(())
+    }
+}
+
+impl Append {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        let (shared, diagnostics) = (&self.shared, &mut session.diagnostics);
+        let pair = shared
+            .layout()
+            .append_target(&shared.output, &self.kernel_file, diagnostics)
+            .map_err(Usage)?;
+        let terminal = Terminal::new(self.quiet);
+        // Reading comes first, so that a slow producer never holds the lock.
+        let kernels = shared
+            .input(&|done, total| terminal.show_progress(done, total))
+            .read_all(diagnostics)?;
+        if kernels.iter().any(Kernel::has_group) {
+            diagnostics.push(
+                Diagnostic::warning("`append` ignores groups")
+                    .help("use `merge` to give each group its pair"),
+            );
+        }
+        let (sources, summary) = match pair {
+            Some(pair) => {
+                let [source, _] = pair.paths();
+                let appended =
+                    Appender::lock(pair, &shared.waiting())?.append(&kernels, diagnostics)?;
+                (
+                    vec![source],
+                    format!(
+                        "Appended {}; {} there already",
+                        counted(appended, "kernel"),
+                        kernels.len() - appended
+                    ),
+                )
+            }
+            None => {
+                let sources = rocm_gen_tensile::write_separately(
+                    &shared.output,
+                    &kernels,
+                    &shared.waiting(),
+                    diagnostics,
+                )?;
+                let summary = format!("Wrote {}", counted(sources.len(), "pair"));
+                (sources, summary)
+            }
+        };
+        if !self.quiet {
+            session.stdout = path_lines(&sources);
+        }
+        terminal.close(&summary);
+        Ok(())
+    }
+}
+
+/// What only a person at a terminal sees: a progress bar on long work, and a closing summary.
+struct Terminal {
+    is_watched: bool,
+    start: Instant,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Terminal {
+    const LONG_WORK: Duration = Duration::from_millis(150);
+
+    fn new(is_quiet: bool) -> Self {
+        Self {
+            is_watched: !is_quiet && io::stderr().is_terminal(),
+            start: Instant::now(),
+            bar: OnceLock::new(),
+        }
+    }
+
+    fn show_progress(&self, done: u64, total: Option<u64>) {
+        if !self.is_watched || self.start.elapsed() < Self::LONG_WORK {
+            return;
+        }
+        let start_bar = || {
+            let (bar, template) = match total {
+                Some(total) => (ProgressBar::new(total), "Reading kernels {wide_bar} {percent}%"),
+                None => (ProgressBar::no_length(), "Reading kernels {spinner} {bytes}"),
+            };
+            bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+                .with_finish(ProgressFinish::AndClear)
+        };
+        self.bar.get_or_init(start_bar).set_position(done);
+    }
+
+    fn close(self, summary: &str) {
+        drop(self.bar);
+        if self.is_watched {
+            print_to_stderr(&format!("{summary}\n"));
+        }
+    }
+}
