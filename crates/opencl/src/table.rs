@@ -124,6 +124,8 @@ fn error_code(name: &str, value: i128) -> Option<i128> {
     let is_error = match value {
         0 => name == "CL_SUCCESS",
         1.. => is_named_like_error(name),
+        // A flag that is shifted into the sign bit, such as `(0xaa << 24)`.
+        ..=-0x1_0000 => is_named_like_error(name),
         _ => {
             let is_build_status =
                 matches!(name, "CL_BUILD_NONE" | "CL_BUILD_ERROR" | "CL_BUILD_IN_PROGRESS");

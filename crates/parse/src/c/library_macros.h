@@ -1,7 +1,10 @@
 /* Read in place of the first standard header that an input includes. */
 #define CHAR_BIT 8
+#define SCHAR_MAX 127
+#define SCHAR_MIN (-128)
 #define UCHAR_MAX 255
 #define SHRT_MAX 32767
+#define SHRT_MIN (-32768)
 #define USHRT_MAX 65535
 #define INT_MAX 2147483647
 #define INT_MIN (-INT_MAX - 1)
@@ -10,6 +13,7 @@
 #define LONG_MIN (-LONG_MAX - 1L)
 #define ULONG_MAX (LONG_MAX * 2UL + 1UL)
 #define LLONG_MAX 9223372036854775807LL
+#define LLONG_MIN (-LLONG_MAX - 1)
 #define ULLONG_MAX 18446744073709551615ULL
 #define INT8_MAX 127
 #define UINT8_MAX UCHAR_MAX
@@ -19,6 +23,7 @@
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX
 #define INT64_MAX LLONG_MAX
+#define INT64_MIN LLONG_MIN
 #define UINT64_MAX ULLONG_MAX
 #define SIZE_MAX __SIZE_MAX__
 #define UINTPTR_MAX SIZE_MAX
@@ -30,6 +35,8 @@
 
 #ifdef __linux__
 #define __GLIBC__ 2
+#define __GLIBC_MINOR__ 28
+#define __GLIBC_PREREQ(major, minor) (__GLIBC__ * 1000 + __GLIBC_MINOR__ >= (major) * 1000 + (minor))
 #define __WORDSIZE (__SIZEOF_POINTER__ * 8)
 #define __LITTLE_ENDIAN __ORDER_LITTLE_ENDIAN__
 #define __BIG_ENDIAN __ORDER_BIG_ENDIAN__
@@ -41,6 +48,10 @@
 #define __THROW noexcept
 #define __THROWNL noexcept
 #ifdef _GNU_SOURCE
+#define _DEFAULT_SOURCE 1
+#define _POSIX_C_SOURCE 200809L
+#define _XOPEN_SOURCE 700
+#define _XOPEN_SOURCE_EXTENDED 1
 #define _LARGEFILE64_SOURCE 1
 #define _LFS64_LARGEFILE 1
 #endif

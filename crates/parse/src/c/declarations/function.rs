@@ -14,7 +14,7 @@ use crate::c::{Token, is_keyword, spell};
 /// A function declared outside any class.
 ///
 /// Its declarator reads `head convention name(parameter_list) exceptions tail`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function<'a> {
     /// Its name.
     pub name: Token<'a>,
@@ -86,6 +86,13 @@ impl<'a> Function<'a> {
         let is_wrapped = is_at(tokens, name + 1, ")") && is_wrapped_alone(&tokens[..name]);
         let open = name + 1 + usize::from(is_wrapped);
         if !is_at(tokens, open, "(") {
+            let (before, after) = (&tokens[..name], &tokens[name + 1..]);
+            if before.iter().chain(after).all(Token::is_word)
+                && let Some(signature) =
+                    before.iter().find_map(|word| known.function_types.get(word.text))
+            {
+                return Ok(Some(signature.clone().declared_as(tokens[name], statement)));
+            }
             let hides_parameters =
                 tokens.get(open).is_some_and(Token::is_word) && is_at(tokens, open + 2, "(");
             return if hides_parameters {
@@ -110,18 +117,26 @@ impl<'a> Function<'a> {
             parameter_list: String::with_capacity((close - open) * 6),
             parameters: Vec::with_capacity((close - open).div_ceil(3)),
             exceptions: String::new(),
-            label: statement.label,
-            namespace: statement.namespaces.join("::"),
-            has_c_linkage: statement.has_c_linkage,
-            is_marked: statement.is_marked,
-            is_local: statement.is_local,
+            label: None,
+            namespace: String::new(),
+            has_c_linkage: false,
+            is_marked: false,
+            is_local: false,
             is_variadic: false,
-            is_noreturn: statement.is_noreturn,
-        };
+            is_noreturn: false,
+        }
+        .declared_as(tokens[name], statement);
         split_at_commas(&tokens[open + 1..close])
             .try_for_each(|tokens| function.add_parameter(tokens, known))?;
         function.read_trailer(&tokens[close + 1..], known)?;
         Ok(Some(function))
+    }
+
+    /// This signature, with the name and the properties that `statement` gives it.
+    fn declared_as(self, name: Token<'a>, statement: &Statement<'a>) -> Self {
+        let &Statement { label, has_c_linkage, is_marked, is_local, is_noreturn, .. } = statement;
+        let namespace = statement.namespaces.join("::");
+        Self { name, label, namespace, has_c_linkage, is_marked, is_local, is_noreturn, ..self }
     }
 
     fn add_parameter(

@@ -31,6 +31,8 @@ pub struct Declarations<'a> {
     pub others: Vec<Other<'a>>,
     /// Each typedef name, with the name that it renames if it does no more than that.
     typedefs: FxHashMap<&'a str, Option<&'a str>>,
+    /// The typedefs of function types, through which a function can be declared too.
+    function_types: FxHashMap<&'a str, Function<'a>>,
     constants: FxHashMap<&'a str, Integer>,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Declarations<'a> {
         let mut count = self.add_enum(statement)?;
         let tokens = statement.tokens.as_slice();
         if statement.is_typedef {
-            count += self.add_typedefs(tokens);
+            count += self.add_typedefs(statement);
         } else if statement.is_cxx_only {
             let is_prototype =
                 !statement.is_local && tokens.last().is_some_and(|last| last.is(")"));
@@ -105,14 +107,18 @@ impl<'a> Declarations<'a> {
         Ok(count.max(1))
     }
 
-    fn add_typedefs(&mut self, tokens: &[Token<'a>]) -> usize {
+    fn add_typedefs(&mut self, statement: &Statement<'a>) -> usize {
         let mut count = 0;
-        for declarator in split_at_commas(tokens) {
+        for declarator in split_at_commas(&statement.tokens) {
             let slot = find_name(declarator, count > 0, self);
             if slot.is_named {
                 let is_last = slot.index + 1 == declarator.len();
                 let target = renamed(&declarator[..slot.index]).filter(|_| is_last);
                 self.typedefs.insert(declarator[slot.index].text, target);
+                if let Ok(Some(function)) = Function::read(declarator, slot.index, statement, self)
+                {
+                    self.function_types.insert(function.name.text, function);
+                }
             }
             count += 1;
         }
