@@ -72,7 +72,7 @@ pub(crate) fn read<'a>(
 }
 
 fn value_of<'a>(name: Token<'a>, macros: &mut Macros<'a>) -> Result<Option<i128>, Diagnostic> {
-    match evaluate(&macros.expand(&[name])?, &OpenClTypes) {
+    match evaluate(&macros.expansion_of(name)?, &OpenClTypes) {
         Ok(result) => Ok(Some(result.value)),
         Err(fault) if fault.is_limit() => Err(fault.diagnostic(name.span())),
         Err(_) => Ok(None),

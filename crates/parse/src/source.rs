@@ -9,6 +9,9 @@ use std::{fmt, io};
 use crate::Diagnostic;
 use crate::limits::FILE_SIZE;
 
+/// Lets a caller add a few lines to a file's bytes without moving them.
+const SPARE_ROOM: usize = 2048;
+
 /// Decodes a stream that starts with a byte-order mark to UTF-8; any other passes unchanged.
 pub fn decode(reader: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -26,11 +29,16 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     if size > FILE_SIZE.value as u64 {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(size as usize);
+    let mut bytes = Vec::with_capacity(size as usize + SPARE_ROOM);
     // Pipes and devices report no size, so the read is bounded too.
-    decode(file).take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() > FILE_SIZE.value {
         return Err(too_large());
+    }
+    // No byte-order mark is ASCII, and most files can be spared the copy.
+    if bytes.first().is_some_and(|first| !first.is_ascii()) {
+        let encoded = std::mem::take(&mut bytes);
+        decode(encoded.as_slice()).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     match memchr::memchr(0, &bytes) {
         None => Ok(bytes),

@@ -23,6 +23,7 @@ pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
     let mut matches = command_line::<T>(name).get_matches();
     let task = T::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     survive_file_size_limit();
+    keep_freed_memory();
     Session::run(&task, std::path::PathBuf::new()).report()
 }
 
@@ -30,4 +31,11 @@ pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
 fn survive_file_size_limit() {
     #[cfg(unix)]
     drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()));
+}
+
+/// Keeps glibc from handing memory back after each kernel, only to fault it in again for the next.
+///
+/// It raises its thresholds to the largest block freed so far (mallopt(3), `M_MMAP_THRESHOLD`).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -39,7 +39,8 @@ impl<'a> Api<'a> {
         let header = headers
             .add(Source::read(&settings.request.header).map_err(|error| diagnostics.fail(error))?);
         let mut preprocessor = Preprocessor::new(header, &settings.preprocessor, headers);
-        let declarations = Declarations::read(&mut preprocessor, settings.status_type().as_slice());
+        let declarations =
+            Declarations::read(&mut preprocessor, settings.status_type.as_deref().as_slice());
         for include in
             preprocessor.missing().iter().filter(|include| may_hide_api(include, settings))
         {
@@ -70,13 +71,13 @@ impl<'a> Api<'a> {
     }
 
     pub(crate) fn status_enum(&self) -> Option<&Enum<'a>> {
-        self.declarations.enum_named(plain_type(self.settings.status_type()?))
+        self.declarations.enum_named(plain_type(self.settings.status_type.as_deref()?))
     }
 
     /// Whether `spelling` names the status type, by any of its names.
     pub(crate) fn is_status(&self, spelling: &str) -> bool {
         let name = plain_type(spelling);
-        self.settings.status_type().is_some_and(|status| plain_type(status) == name)
+        self.settings.status_type.as_deref().is_some_and(|status| plain_type(status) == name)
             || self
                 .declarations
                 .enum_named(name)
@@ -96,8 +97,10 @@ impl<'a> Api<'a> {
 
 /// A type without the words that do not change which type it is.
 pub(crate) fn plain_type(spelling: &str) -> &str {
-    let spelling = spelling.trim().trim_start_matches("const ").trim_end_matches(" const");
-    spelling.trim_start_matches("enum ").trim_start_matches("::")
+    let spelling = spelling.trim_end().strip_suffix(" const").unwrap_or(spelling).trim();
+    ["const ", "enum ", "::"]
+        .into_iter()
+        .fold(spelling, |rest, word| rest.strip_prefix(word).unwrap_or(rest))
 }
 
 /// Generated headers, which are absent at configure time, and other libraries' hold no API.
@@ -105,7 +108,5 @@ fn may_hide_api(include: &MissingInclude<'_>, settings: &Settings) -> bool {
     let stem = folder::stem(Path::new(&include.name)).to_lowercase();
     let is_generated =
         ["export", "exports", "version", "config"].iter().any(|ending| stem.ends_with(ending));
-    let top_folder = include.name.split_once('/').map(|(folder, _)| folder);
-    !is_generated
-        && !settings.foreign_folders.iter().any(|foreign| Some(foreign.as_str()) == top_folder)
+    !is_generated && !settings.is_foreign(&include.name)
 }

@@ -57,21 +57,18 @@ impl<'d> Definitions<'d> {
             if coverage == Coverage::Forwardable && !is_forwardable(function, diagnostics) {
                 continue;
             }
-            let given = |returns: &'d [(String, String)]| {
-                returns
-                    .iter()
-                    .rfind(|(name, _)| function.name.is(name))
-                    .map(|(_, value)| value.as_str())
-            };
+            let given = returns
+                .iter()
+                .rfind(|(name, _)| function.name.is(name))
+                .map(|(_, value)| value.as_str());
             let status = status.filter(|_| api.returns_status(function));
-            let fallback = match (given(returns), status) {
+            let fallback = match (given, status) {
                 (Some(value), _) => Fallback::Return(value),
                 (None, None) if !is_complete => continue,
                 _ if function.is_noreturn => Fallback::Abort,
                 _ if is_complete && let Some(naming) = status_naming(api, function) => naming,
                 (None, Some(status)) => Fallback::Return(status),
-                (None, None) => given(&api.settings.preset.returns)
-                    .filter(|value| has_its_macros(api, function, value, diagnostics))
+                (None, None) => preset_value(api, function, diagnostics)
                     .map_or(Fallback::Zero, Fallback::Return),
             };
             bodies.push((function, fallback));
@@ -96,7 +93,7 @@ fn status_value<'d>(
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<&'d str>, Failed> {
     let return_types = || api.functions.iter().map(|function| function.head.as_str());
-    let Some(status_type) = api.settings.status_type() else {
+    let Some(status_type) = api.settings.status_type.as_deref() else {
         let help = "name it with --status-type, and the value to return with --return-value";
         if coverage == Coverage::StatusOnly {
             return Err(
@@ -154,24 +151,26 @@ fn status_naming<'d>(api: &'d Api<'d>, function: &Function<'_>) -> Option<Fallba
     (api.is_status(function.parts(status)[0]) && api.status_enum().is_some()).then_some(fallback)
 }
 
-/// Whether the macros in a preset's expression exist, or may come from a header not yet generated.
-fn has_its_macros(
+/// The preset's expression for `function`, if its macros exist or may come from a header not yet generated.
+fn preset_value(
     api: &Api<'_>,
     function: &Function<'_>,
-    expression: &str,
     diagnostics: &mut Diagnostics,
-) -> bool {
+) -> Option<&'static str> {
+    let mut returns = api.settings.preset.values("returns");
+    let expression =
+        returns.find_map(|pair| pair.strip_prefix(function.name.text)?.strip_prefix('='))?;
     let mut words = expression.split(' ').filter(|word| is_identifier(word));
     let undefined = words.find(|word| !api.preprocessor.macros().is_defined(word));
     let Some(word) = undefined.filter(|_| api.preprocessor.missing().is_empty()) else {
-        return true;
+        return Some(expression);
     };
     let warning = function
         .name
         .span()
         .warning(format!("`{}` returns zero, as `{word}` is not defined", function.name.text));
     diagnostics.push(warning.help("give it a value with --returns"));
-    false
+    None
 }
 
 fn is_forwardable(function: &Function<'_>, diagnostics: &mut Diagnostics) -> bool {

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::Settings;
 
+/// Repeats are looked for among this many namesakes, which keeps the search linear.
+const MOST_OVERLOADS: usize = 256;
+
 /// The conditions that a function of the API meets.
 struct Criteria<'s> {
     settings: &'s Settings,
@@ -53,9 +56,10 @@ pub(crate) fn functions<'a>(
     if settings.request.extern_c {
         functions.iter_mut().for_each(|function| function.has_c_linkage = true);
     }
-    let (mut selected, passed_over): (Vec<_>, Vec<_>) = distinct(functions)
-        .into_iter()
-        .partition(|function| criteria.selects(function.name.text, function.is_marked));
+    let mut selected = distinct(functions);
+    let passed_over: Vec<_> = selected
+        .extract_if(.., |function| !criteria.selects(function.name.text, function.is_marked))
+        .collect();
 
     // Other libraries that this header includes may share its macro or its prefix.
     let own_files: FxHashSet<*const Source> =
@@ -97,21 +101,24 @@ fn file_of(token: &Token<'_>) -> *const Source {
 /// One entry for each function that a library provides, sorted by name.
 fn distinct(mut functions: Vec<Function<'_>>) -> Vec<Function<'_>> {
     functions.sort_by_cached_key(|function| function.name.text);
-    let mut distinct: Vec<Function<'_>> = Vec::with_capacity(functions.len());
-    for function in functions {
-        let overloads =
-            distinct.iter_mut().rev().take_while(|earlier| earlier.name.is(function.name.text));
-        match overloads.into_iter().find(|earlier| is_same_function(earlier, &function)) {
-            Some(first) => {
-                first.is_marked |= function.is_marked;
-                first.is_local |= function.is_local;
-                first.is_noreturn |= function.is_noreturn;
+    for namesakes in functions.chunk_by_mut(|left, right| left.name.is(right.name.text)) {
+        for index in 1..namesakes.len() {
+            let (earlier, [repeat, ..]) = namesakes.split_at_mut(index) else { break };
+            if let Some(first) = earlier
+                .iter_mut()
+                .take(MOST_OVERLOADS)
+                .find(|first| is_same_function(first, repeat))
+            {
+                first.is_marked |= repeat.is_marked;
+                first.is_noreturn |= repeat.is_noreturn;
+                first.is_local |= repeat.is_local;
+                // The first declaration speaks for it from here on.
+                repeat.is_local = true;
             }
-            None => distinct.push(function),
         }
     }
-    distinct.retain(|function| !function.is_local);
-    distinct
+    functions.retain(|function| !function.is_local);
+    functions
 }
 
 /// Of two declarations of one name, whether the later repeats the earlier.

@@ -6,7 +6,7 @@ use regex::Regex;
 use rocm_gen_parse::c::{self, to_identifier};
 use rocm_gen_parse::{Diagnostic, folder};
 
-use crate::presets::{self, Preset};
+use crate::presets::Preset;
 
 /// What the user says about an API. Whatever is left out comes from its preset.
 #[derive(Clone, Debug, Default)]
@@ -41,25 +41,25 @@ pub struct Settings {
     pub(crate) request: Request,
     pub(crate) preset: Preset,
     pub(crate) preprocessor: c::Options,
+    pub(crate) status_type: Option<String>,
     /// The start of the names that generated code adds.
     pub(crate) name: String,
     /// The operand of the `#include`, with its quotes or brackets.
     pub(crate) include: String,
-    /// The folders of other libraries, whose headers hold none of this API.
-    pub(crate) foreign_folders: Vec<String>,
+    /// Functions that look like API and are not.
+    internal: Vec<&'static str>,
 }
 
 impl Settings {
     /// Picks the preset, and lets the request override it.
     pub fn resolve(mut request: Request) -> Result<Self, Diagnostic> {
-        let presets = presets::all();
         let file_name = folder::name(&request.header);
         let known = match &request.api {
-            Some(name) => Some(named(&presets, name)?),
-            None => presets.iter().find(|preset| preset.file_name() == file_name),
+            Some(name) => Some(named(name)?),
+            None => Preset::all().find(|preset| preset.header().1 == file_name),
         };
         let selects = !request.export_macros.is_empty() || !request.prefixes.is_empty();
-        let preset = known.or(presets.first().filter(|_| !selects)).cloned().unwrap_or_default();
+        let preset = known.or(Preset::all().next().filter(|_| !selects)).unwrap_or_default();
 
         let below_folder = || {
             request.include_folders.iter().find_map(|folder| path_below(&request.header, folder))
@@ -71,41 +71,37 @@ impl Settings {
         {
             Some(include) if include.starts_with(['<', '"']) => include,
             Some(include) => format!("\"{include}\""),
-            None if preset.include.is_empty() => format!("\"{file_name}\""),
-            None => format!("<{}>", preset.include),
+            None => preset
+                .value("include")
+                .map_or_else(|| format!("\"{file_name}\""), |include| format!("<{include}>")),
         };
         check_include(&include)?;
 
-        if request.export_macros.is_empty() {
-            request.export_macros.clone_from(&preset.export_macros);
-        }
-        if request.prefixes.is_empty() {
-            request.prefixes.clone_from(&preset.prefixes);
+        for (given, key) in
+            [(&mut request.export_macros, "export-macro"), (&mut request.prefixes, "prefix")]
+        {
+            if given.is_empty() {
+                given.extend(preset.values(key).map(str::to_owned));
+            }
         }
         let name = match request.prefixes.first().map(|prefix| prefix.trim_end_matches('_')) {
-            _ if !preset.name.is_empty() => preset.name.clone(),
+            _ if !preset.name.is_empty() => preset.name.to_owned(),
             Some(prefix) if !prefix.is_empty() => to_identifier(prefix),
             _ => to_identifier(&folder::stem(&request.header)),
         };
-        let folder_of = |preset: &Preset| Some(preset.include.split_once('/')?.0.to_owned());
-        let own_folder = folder_of(&preset)
-            .unwrap_or_else(|| folder::name(request.header.parent().unwrap_or(Path::new(""))));
-        let foreign_folders =
-            presets.iter().filter_map(folder_of).filter(|folder| *folder != own_folder).collect();
         let preprocessor = c::Options {
             include_folders: request.include_folders.clone(),
             macros: request.macros.clone(),
             watched: request.export_macros.clone(),
         };
-        Ok(Self { request, preset, preprocessor, name, include, foreign_folders })
-    }
-
-    pub(crate) fn status_type(&self) -> Option<&str> {
-        self.request.status_type.as_deref().or(self.preset.status_type.as_deref())
+        let status_type =
+            request.status_type.as_deref().or(preset.value("status-type")).map(str::to_owned);
+        let internal = preset.values("internal").collect();
+        Ok(Self { request, preset, preprocessor, status_type, name, include, internal })
     }
 
     pub(crate) fn return_value(&self) -> Option<&str> {
-        self.request.return_value.as_deref().or(self.preset.return_value.as_deref())
+        self.request.return_value.as_deref().or(self.preset.value("return-value"))
     }
 
     pub(crate) fn has_prefix(&self, name: &str) -> bool {
@@ -113,14 +109,22 @@ impl Settings {
     }
 
     pub(crate) fn excludes(&self, name: &str) -> bool {
-        self.preset.internal.iter().any(|internal| internal == name)
+        self.internal.contains(&name)
             || self.request.exclude.iter().any(|pattern| pattern.is_match(name))
+    }
+
+    /// Whether `include` lies in the folder of another known library.
+    pub(crate) fn is_foreign(&self, include: &str) -> bool {
+        let Some((top, _)) = include.split_once('/') else { return false };
+        let is_own = self.preset.header().0 == Some(top)
+            || self.request.header.parent().is_some_and(|own| own.ends_with(top));
+        !is_own && Preset::all().any(|preset| preset.header().0 == Some(top))
     }
 }
 
-fn named<'p>(presets: &'p [Preset], name: &str) -> Result<&'p Preset, Diagnostic> {
-    presets.iter().find(|preset| preset.answers_to(name)).ok_or_else(|| {
-        let names: Vec<_> = presets.iter().map(|preset| preset.name.as_str()).collect();
+fn named(name: &str) -> Result<Preset, Diagnostic> {
+    Preset::all().find(|preset| preset.answers_to(name)).ok_or_else(|| {
+        let names: Vec<_> = Preset::all().map(|preset| preset.name).collect();
         let error = Diagnostic::error(format!("no preset is named `{name}`"));
         error
             .suggest(name, names.iter().copied())

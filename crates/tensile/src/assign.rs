@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::kernel::Label;
 use crate::{Kind, Layout};
@@ -70,7 +70,8 @@ impl Assigner {
 
     fn hashed_shard(&self, kernel: &Label) -> usize {
         if self.is_spread(kernel) {
-            (xxh3_64(kernel.name.as_bytes()) % self.layout.shard_count() as u64) as usize
+            (XxHash3_64::oneshot(kernel.name.as_bytes()) % self.layout.shard_count() as u64)
+                as usize
         } else {
             0
         }

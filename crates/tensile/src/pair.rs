@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::Kind;
 
@@ -59,7 +59,7 @@ impl Tail {
 
     /// The length, and a digest of the last bytes.
     pub fn mark(&self) -> [u64; 2] {
-        [self.end, xxh3_64(&self.last)]
+        [self.end, XxHash3_64::oneshot(&self.last)]
     }
 
     /// The line break that the file lacks at its end, if it does.

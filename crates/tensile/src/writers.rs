@@ -1,10 +1,11 @@
 //! The pairs of one merge, while they are being written.
 
+use std::hash::Hasher;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use rocm_gen_output::{Batch, Draft};
-use xxhash_rust::xxh3::Xxh3Default;
+use twox_hash::XxHash3_64;
 
 use crate::kernel::Label;
 use crate::pair::Tail;
@@ -31,19 +32,19 @@ struct PairWriter {
 struct FileWriter {
     draft: Draft,
     tail: Tail,
-    digest: Box<Xxh3Default>,
+    digest: XxHash3_64,
 }
 
 impl FileWriter {
     fn start(draft: Draft, preamble: &str) -> Result<Self, Error> {
-        let mut writer = Self { draft, tail: Tail::default(), digest: Box::default() };
+        let mut writer = Self { draft, tail: Tail::default(), digest: XxHash3_64::new() };
         writer.write(preamble.as_bytes())?;
         Ok(writer)
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.tail.advance(bytes);
-        self.digest.update(bytes);
+        self.digest.write(bytes);
         Ok(self.draft.write(bytes)?)
     }
 }
@@ -108,7 +109,7 @@ impl<'w> Writers<'w> {
             }
             written.push(Written {
                 stem,
-                files: files.each_ref().map(|file| [file.tail.end, file.digest.digest()]),
+                files: files.each_ref().map(|file| [file.tail.end, file.digest.finish()]),
             });
             files.into_iter().try_for_each(|file| self.batch.add_draft(file.draft))?;
         }

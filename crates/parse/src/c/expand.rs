@@ -1,5 +1,6 @@
 //! Finds macro calls in a stream of tokens, and rescans what replaces them.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::vec;
 
@@ -47,6 +48,18 @@ impl<'a> Macros<'a> {
         self.expand_at_depth(tokens, 0)
     }
 
+    /// What the macro `name` expands to. Most are plain numbers, which are lent and not copied.
+    pub fn expansion_of(&mut self, name: Token<'a>) -> Result<Cow<'_, [Token<'a>]>, Diagnostic> {
+        let is_final = |token: &Token<'_>| !token.is_word() && !token.is("##");
+        if self
+            .get(name.text)
+            .is_some_and(|found| found.parameters.is_none() && found.body.iter().all(is_final))
+        {
+            return Ok(Cow::Borrowed(self.get(name.text).map_or(&[], |found| &found.body)));
+        }
+        self.expand(&[name]).map(Cow::Owned)
+    }
+
     pub(super) fn expand_at_depth(
         &mut self,
         tokens: &[Token<'a>],
@@ -80,7 +93,11 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
                     return Ok(Some(token));
                 }
             } else if !is_watched {
-                return Ok(Some(builtin(token, macros)));
+                return Ok(Some(if token.text.starts_with("__") {
+                    builtin(token, macros)
+                } else {
+                    token
+                }));
             }
             if is_watched {
                 return Ok(Some(token.replaced(Kind::Marker, "")));
@@ -172,7 +189,7 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
 }
 
 /// The value of `token` if it is a macro that changes by itself, or else the token.
-#[inline]
+#[cold]
 fn builtin<'a>(token: Token<'a>, macros: &mut Macros<'a>) -> Token<'a> {
     let value = match token.text {
         "__LINE__" => token.span().line(),

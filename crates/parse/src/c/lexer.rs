@@ -71,6 +71,10 @@ pub(super) fn continuation(bytes: &[u8]) -> Option<usize> {
     (rest.get(blanks) == Some(&b'\n')).then_some(blanks + 2)
 }
 
+fn leading_spaces(bytes: &[u8; 8]) -> usize {
+    (u64::from_le_bytes(*bytes) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8
+}
+
 /// `bytes` without the line continuations that it ends with.
 fn trim_continuations(mut bytes: &[u8]) -> &[u8] {
     while let Some(line) = bytes.strip_suffix(b"\n")
@@ -175,12 +179,10 @@ impl<'a> Lexer<'a> {
     fn skip_blanks<const ACROSS_LINES: bool>(&mut self) {
         while let Some(&byte) = self.bytes.get(self.position) {
             match byte {
+                // Aligned parameters make long runs of spaces common, so they go eight at a time.
                 b' ' => {
-                    self.position += 1;
-                    // Aligned parameters make long runs of spaces common.
-                    while self.bytes[self.position..].starts_with(b"        ") {
-                        self.position += 8;
-                    }
+                    self.position +=
+                        self.bytes[self.position..].first_chunk().map_or(1, leading_spaces)
                 }
                 b'\t' | b'\r' | 0x0B | 0x0C => self.position += 1,
                 b'\n' if ACROSS_LINES => {
@@ -296,6 +298,9 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) -> Kind {
         loop {
+            while self.bytes.get(self.position).is_some_and(u8::is_ascii_digit) {
+                self.position += 1;
+            }
             match self.take(|byte| is_word_byte(byte) || byte == b'.') {
                 Some(b'e' | b'E' | b'p' | b'P') => drop(self.take_any(b"+-")),
                 Some(_) => {}

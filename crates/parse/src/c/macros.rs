@@ -15,7 +15,7 @@ const DEFINITION_COST: usize = 8;
 #[derive(Debug)]
 pub(super) struct Macro<'a> {
     /// The position of each parameter, or `None` for an object-like macro.
-    pub parameters: Option<FxHashMap<&'a str, usize>>,
+    pub parameters: Option<Box<FxHashMap<&'a str, usize>>>,
     pub is_variadic: bool,
     pub body: Vec<Token<'a>>,
     pub is_expanding: Cell<bool>,
@@ -58,7 +58,7 @@ impl<'a> Macros<'a> {
                     return Err(malformed());
                 }
             }
-            parameters = Some(positions);
+            parameters = Some(Box::new(positions));
             body.drain(..=close);
         }
         if let Some(paste) =

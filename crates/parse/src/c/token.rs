@@ -39,7 +39,8 @@ impl<'a> Token<'a> {
         source: &'a Source,
         lexer: &mut Lexer<'_>,
     ) -> Result<Vec<Self>, Diagnostic> {
-        let mut tokens = Vec::new();
+        // Most directives have a single operand.
+        let mut tokens = Vec::with_capacity(1);
         while let Some(lexeme) = lexer.next_in_line() {
             let token = Self::new(source, &lexeme);
             if tokens.len() == STATEMENT_TOKENS.value {

@@ -55,7 +55,8 @@ pub(super) fn helpers(code: &mut Code, definitions: &Definitions<'_>, extra: &st
     if uses_zero {
         code.push(ZERO);
     }
-    if let Some((status, status_type)) = status.zip(definitions.api.settings.status_type()) {
+    if let Some((status, status_type)) = status.zip(definitions.api.settings.status_type.as_deref())
+    {
         names::function(code, definitions.api, "status_name", status_type, status);
     }
     code.push("} // namespace rocm_gen\n} // namespace\n\n");

@@ -12,7 +12,7 @@ use crate::api::plain_type;
 pub fn enum_names(api: &Api<'_>, enums: &[String]) -> Result<String, Diagnostic> {
     let mut names: Vec<_> = enums.iter().map(|name| plain_type(name)).collect();
     if names.is_empty() {
-        let status = api.settings.status_type().ok_or_else(|| {
+        let status = api.settings.status_type.as_deref().ok_or_else(|| {
             api.error("no enum is chosen").help("name one with --enum or --status-type")
         })?;
         names.push(plain_type(status));
@@ -82,6 +82,6 @@ pub(super) fn function(
         writeln!(code, "    if(value == {scope}{}) return {};", member.name, Quoted(member.name));
     }
     let unknown =
-        api.settings.preset.unknown_status.as_deref().filter(|_| api.is_status(parameter_type));
+        api.settings.preset.value("unknown-status").filter(|_| api.is_status(parameter_type));
     writeln!(code, "    return {};\n}}\n", Quoted(unknown.unwrap_or("unknown")));
 }

@@ -24,7 +24,7 @@ pub(super) fn detach(source: &mut Vec<u8>, name: &str) {
     let (own_includes, macros) = survey(source, name);
     let (mut before, mut after) = (Vec::new(), Vec::new());
     let add = |text: &mut Vec<u8>, parts: [&[u8]; 3]| {
-        parts.into_iter().for_each(|part| text.extend(part))
+        parts.into_iter().for_each(|part| text.extend_from_slice(part))
     };
     for (name, cleanup) in macros.into_iter().filter(|&(_, cleanup)| cleanup != Cleanup::Nothing) {
         add(&mut after, [b"#undef ", name, b"\n"]);
@@ -37,16 +37,11 @@ pub(super) fn detach(source: &mut Vec<u8>, name: &str) {
     if source.trim_ascii_end().ends_with(b"\\") {
         after.insert(0, b'\n');
     }
-    let mut detached = before;
-    detached.reserve(source.len() + after.len());
-    let mut copied = 0;
-    for include in own_includes {
-        detached.extend(&source[copied..include.start]);
-        copied = include.end;
+    for include in own_includes.into_iter().rev() {
+        source.drain(include);
     }
-    detached.extend(&source[copied..]);
-    detached.extend(after);
-    *source = detached;
+    source.splice(..0, before);
+    source.extend_from_slice(&after);
 }
 
 fn survey<'s>(source: &'s [u8], kernel_name: &str) -> (Vec<Range<usize>>, Cleanups<'s>) {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use memchr::{memchr, memmem, memrchr};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::index::Entry;
 use crate::error::{At, if_present};
@@ -36,8 +36,8 @@ impl Fingerprint {
         let end = memchr(b'\n', &text[within..]).map_or(text.len(), |length| within + length);
         Self {
             length: text.len() as u64,
-            digest: xxh3_64(text),
-            landmark: [start as u64, xxh3_64(&text[start..end])],
+            digest: XxHash3_64::oneshot(text),
+            landmark: [start as u64, XxHash3_64::oneshot(&text[start..end])],
         }
     }
 }
@@ -84,7 +84,7 @@ impl PairFile {
     }
 
     fn holds(&mut self, offset: u64, fingerprint: &Fingerprint) -> Result<bool, Error> {
-        Ok(xxh3_64(&self.read(offset, fingerprint.length)?) == fingerprint.digest)
+        Ok(XxHash3_64::oneshot(&self.read(offset, fingerprint.length)?) == fingerprint.digest)
     }
 
     /// The offsets of the lines that have one of the digests in `wanted`.
@@ -95,7 +95,7 @@ impl PairFile {
         let (mut line, mut offset) = (Vec::new(), 0);
         while reader.read_until(b'\n', &mut line)? > 0 {
             if let Some(offsets) =
-                wanted.get_mut(&xxh3_64(line.strip_suffix(b"\n").unwrap_or(&line)))
+                wanted.get_mut(&XxHash3_64::oneshot(line.strip_suffix(b"\n").unwrap_or(&line)))
             {
                 offsets.push(offset);
             }

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 use super::extent::{Extent, Fingerprint};
 use super::{VERSION, check_version};
@@ -35,7 +35,7 @@ pub(crate) struct Entry {
 impl Entry {
     /// The entry of a kernel that is in neither file yet.
     pub fn new(kernel: &Label) -> Self {
-        let digest = xxh3_128(kernel.name.as_bytes());
+        let digest = XxHash3_128::oneshot(kernel.name.as_bytes());
         Self {
             key: [digest as u64, (digest >> 64) as u64 | 1],
             extents: kernel.fingerprints.map(|fingerprint| Extent { offset: None, fingerprint }),
@@ -83,8 +83,10 @@ impl Heading {
     }
 }
 
-fn to_bytes(row: Row) -> impl Iterator<Item = u8> {
-    row.into_iter().flat_map(u64::to_le_bytes)
+fn to_bytes(row: Row) -> [u8; ROW_SIZE] {
+    let mut bytes = [0; ROW_SIZE];
+    bytes.copy_from_slice(row.map(u64::to_le_bytes).as_flattened());
+    bytes
 }
 
 fn from_bytes(bytes: &[u8; ROW_SIZE]) -> Row {
@@ -111,7 +113,8 @@ pub(crate) fn encode(entries: &[Entry], marks: Marks) -> Vec<u8> {
         rows[slot as usize] = entry.to_row();
     }
     let heading = Heading { slots, used: entries.len() as u64, marks };
-    std::iter::once(heading.to_row()).chain(rows).flat_map(to_bytes).collect()
+    let rows: Vec<_> = std::iter::once(heading.to_row()).chain(rows).map(to_bytes).collect();
+    rows.into_flattened()
 }
 
 /// The index of one pair.
@@ -129,7 +132,7 @@ struct Table {
 impl Table {
     fn write(&mut self, row_number: u64, row: Row) -> io::Result<()> {
         self.file.seek(SeekFrom::Start(row_number * ROW_SIZE as u64))?;
-        self.file.write_all(&to_bytes(row).collect::<Vec<_>>())
+        self.file.write_all(&to_bytes(row))
     }
 
     /// The slot that has `key`, with its entry, or else the free slot for it.

@@ -1,14 +1,15 @@
 //! The pairs that the last merge wrote, so that the next can remove those it no longer plans.
 
 use std::fs::{self, File};
-use std::io;
+use std::hash::Hasher;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3Default;
+use twox_hash::XxHash3_64;
 
 use super::{VERSION, index};
 use crate::error::{At, if_present};
@@ -80,9 +81,12 @@ fn is_as_written(path: &Path, [length, digest]: [u64; 2]) -> io::Result<Option<b
     if !metadata.is_file() || metadata.len() != length {
         return Ok(Some(false));
     }
-    let mut hasher = Xxh3Default::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(Some(hasher.digest() == digest))
+    let (mut file, mut hasher) = (File::open(path)?, XxHash3_64::new());
+    let mut buffer = vec![0; 1 << 16];
+    while let count @ 1.. = file.read(&mut buffer)? {
+        hasher.write(&buffer[..count]);
+    }
+    Ok(Some(hasher.finish() == digest))
 }
 
 impl Leftovers {
