@@ -1,0 +1,4 @@
+// Stands in for HIP, so that the kernels compile for the host.
+#pragma once
+
+#define __global__

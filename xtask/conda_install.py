@@ -1,0 +1,16 @@
+"""Unpacks one conda-forge package, without its dependencies: conda_install.py PREFIX NAME VERSION"""
+
+import asyncio
+import sys
+
+from rattler import VirtualPackage, install, solve
+
+
+async def main(prefix: str, name: str, version: str) -> None:
+    records = await solve(["conda-forge"], [f"{name}={version}"], virtual_packages=VirtualPackage.detect())
+    wanted = [record for record in records if record.name.source == name]
+    await install(wanted, target_prefix=prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

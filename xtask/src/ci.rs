@@ -1,0 +1,81 @@
+//! The checks that are not tests.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use xshell::{Shell, cmd};
+
+use crate::dependencies::{Dependencies, path_with};
+
+const WINDOWS: &str = "x86_64-pc-windows-msvc";
+
+pub fn run(shell: &Shell) -> anyhow::Result<()> {
+    for manifest in ["Cargo.toml", "tests/fuzz/Cargo.toml"] {
+        cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
+        cmd!(shell, "cargo clippy --manifest-path {manifest} --locked --workspace --all-targets --target-dir target -- -D warnings").run()?;
+    }
+    cmd!(shell, "cargo doc --locked --workspace --no-deps")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
+    crate::generate(shell, true)?;
+    type_check_for_windows(shell)?;
+    check_packages(shell)?;
+    check_delivery(shell)
+}
+
+fn type_check_for_windows(shell: &Shell) -> anyhow::Result<()> {
+    let mut clippy = cmd!(shell, "cargo clippy --locked --target {WINDOWS} -- -D warnings");
+    if !Path::new(&cmd!(shell, "rustc --print target-libdir --target {WINDOWS}").read()?).exists() {
+        let version = cmd!(shell, "rustc --version").read()?;
+        let version = version.split(' ').nth(1).context("rustc names its version")?;
+        let sysroot = Dependencies::new(shell).conda(&format!("rust-std-{WINDOWS}"), version)?;
+        clippy = clippy.env(
+            "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS",
+            format!("--sysroot {}", sysroot.display()),
+        );
+    }
+    Ok(clippy.run()?)
+}
+
+fn check_packages(shell: &Shell) -> anyhow::Result<()> {
+    // Cargo takes a crate of one version never to change, so it must not meet an earlier run's.
+    let fresh = shell.create_temp_dir()?;
+    let fresh = fresh.path();
+    Ok(cmd!(shell, "cargo package --quiet --locked --workspace --exclude xtask --allow-dirty --target-dir {fresh}").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").run()?)
+}
+
+/// Installs rocm-gen outside the checkout, in both ways that users do, and builds the example with each.
+fn check_delivery(shell: &Shell) -> anyhow::Result<()> {
+    let wheel = crate::dist::build(shell)?;
+    Dependencies::new(shell).provide_build_tools()?;
+    let outside = shell.create_temp_dir()?;
+
+    let venv = outside.path().join("venv");
+    cmd!(shell, "python3 -m venv {venv}").run()?;
+    cmd!(shell, "{venv}/bin/pip install --quiet --no-index {wheel}").run()?;
+    build_example(shell, &venv)?;
+
+    let (prefix, checkout) = (outside.path().join("cargo"), shell.current_dir());
+    let install = cmd!(
+        shell,
+        "cargo install --quiet --locked --debug --git file://{checkout} rocm-gen --root {prefix}"
+    );
+    install.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").run()?;
+    cmd!(shell, "{prefix}/bin/rocm-gen cmake --output {prefix}/share/cmake/RocmGen").run()?;
+    build_example(shell, &prefix)
+}
+
+fn build_example(shell: &Shell, prefix: &Path) -> anyhow::Result<()> {
+    for tool in ["stub", "catch2", "opencl", "tensile"] {
+        cmd!(shell, "{prefix}/bin/rocm-gen-{tool} --version").run()?;
+    }
+    let (source, build) = (prefix.join("example"), prefix.join("build"));
+    cmd!(shell, "cp -R docs/example {source}").run()?;
+    cmd!(shell, "cmake -S {source} -B {build} -G Ninja")
+        .env("PATH", path_with(shell, &prefix.join("bin"))?)
+        .run()?;
+    cmd!(shell, "cmake --build {build}").run()?;
+    let output = cmd!(shell, "{build}/demo").read()?;
+    ensure!(output.contains("TINY_STATUS_NOT_SUPPORTED"), "the example printed {output}");
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Gets what tests and tasks need from package registries into `target/deps`, without root.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use xshell::{Shell, cmd};
+
+/// Debian 12's ROCm 5 and OpenCL headers, the libraries to compare with them, and GNU time.
+const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev libhipsparse-dev libhipsparse0 \
+    libhsa-runtime-dev librocm-smi-dev librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers time";
+const CLANG: &str = "clang-14 libclang-common-14-dev libclang-cpp14 libedit2 libllvm14 libz3-4 llvm-14-linker-tools";
+/// CMake is the version that ROCm's own build needs.
+const PYTHON: &str = "cmake==3.25.2 maturin==1.17.3 ninja==1.13.2 py-rattler==0.30.0";
+
+pub struct Dependencies<'s> {
+    shell: &'s Shell,
+    root: PathBuf,
+}
+
+impl<'s> Dependencies<'s> {
+    pub fn new(shell: &'s Shell) -> Self {
+        Self { shell, root: shell.current_dir().join("target/deps") }
+    }
+
+    /// Gets everything, and tells later commands where it is.
+    pub fn provide_for_tests(&self) -> anyhow::Result<()> {
+        self.debian("debian", DEBIAN)?;
+        self.conda("catch2", "3.8.1")?;
+        self.provide_build_tools()?;
+        if cmd!(self.shell, "clang++ --version").quiet().ignore_stderr().read().is_err() {
+            self.provide_clang()?;
+        }
+        self.shell.set_var("ROCM_GEN_TEST_DEPS", &self.root);
+        Ok(())
+    }
+
+    /// Puts CMake, Ninja and maturin on the path.
+    pub fn provide_build_tools(&self) -> anyhow::Result<()> {
+        let python = self.python()?;
+        self.prepend_path(&python.join("bin"))?;
+        self.prepend_path(&python.join("cmake/data/bin"))
+    }
+
+    /// The root of Debian's unpacked packages.
+    pub fn debian_root(&self) -> PathBuf {
+        self.root.join("debian")
+    }
+
+    /// Unpacks a conda-forge package, and returns its prefix.
+    pub fn conda(&self, name: &str, version: &str) -> anyhow::Result<PathBuf> {
+        let python = self.python()?;
+        self.once(name, version, |prefix| {
+            let install =
+                cmd!(self.shell, "python3 xtask/conda_install.py {prefix} {name} {version}");
+            Ok(install
+                .env("PYTHONPATH", python)
+                .env("RATTLER_CACHE_DIR", self.root.join("conda-cache"))
+                .run()?)
+        })
+    }
+
+    fn python(&self) -> anyhow::Result<PathBuf> {
+        self.once("python", PYTHON, |folder| {
+            let packages = PYTHON.split_whitespace();
+            Ok(cmd!(self.shell, "python3 -m pip install --quiet --root-user-action ignore --target {folder} {packages...}").run()?)
+        })
+    }
+
+    fn debian(&self, name: &str, packages: &str) -> anyhow::Result<PathBuf> {
+        let shell = self.shell;
+        self.once(name, packages, |folder| {
+            let work = shell.create_temp_dir()?;
+            let lists = shell.create_dir(work.path().join("lists"))?;
+            shell.create_dir(lists.join("partial"))?;
+            let settings = [
+                format!("Dir::State::Lists={}", lists.display()),
+                format!("Dir::Cache={}", work.path().display()),
+                "APT::Sandbox::User=root".to_owned(),
+            ];
+            let options = &settings.iter().flat_map(|setting| ["-o", setting]).collect::<Vec<_>>();
+            let downloads = shell.create_dir(work.path().join("downloads"))?;
+            let _in_downloads = shell.push_dir(&downloads);
+            // Any source may be out of reach, so long as the packages are found.
+            cmd!(shell, "apt-get -qq {options...} update").ignore_status().run()?;
+            let packages = packages.split_whitespace();
+            cmd!(shell, "apt-get -qq {options...} download {packages...}")
+                .run()
+                .context("the tests need Debian 12's packages")?;
+            let unpack =
+                |package| cmd!(shell, "dpkg-deb --extract {package} {folder}").quiet().run();
+            Ok(shell.read_dir(&downloads)?.into_iter().try_for_each(unpack)?)
+        })
+    }
+
+    fn provide_clang(&self) -> anyhow::Result<()> {
+        let root = self.debian("clang", CLANG)?;
+        let wrappers = root.join("wrappers");
+        for name in ["clang", "clang++"] {
+            let script = format!(
+                "#!/bin/sh\nusr=$(dirname \"$0\")/../usr\nLD_LIBRARY_PATH=$usr/lib/{}-linux-gnu exec \"$usr/lib/llvm-14/bin/{name}\" \"$@\"\n",
+                env::consts::ARCH
+            );
+            self.shell.write_file(wrappers.join(name), script)?;
+        }
+        cmd!(self.shell, "chmod -R +x {wrappers}").quiet().run()?;
+        self.prepend_path(&wrappers)
+    }
+
+    /// Fills the folder `name`, unless an earlier run has filled it from the same `recipe`.
+    fn once(
+        &self,
+        name: &str,
+        recipe: &str,
+        fill: impl FnOnce(&Path) -> anyhow::Result<()>,
+    ) -> anyhow::Result<PathBuf> {
+        let (folder, stamp) = (self.root.join(name), self.root.join(format!("{name}.done")));
+        if self.shell.read_file(&stamp).ok().as_deref() != Some(recipe) {
+            self.shell.remove_path(&folder)?;
+            fill(&self.shell.create_dir(&folder)?)?;
+            self.shell.write_file(stamp, recipe)?;
+        }
+        Ok(folder)
+    }
+
+    fn prepend_path(&self, folder: &Path) -> anyhow::Result<()> {
+        self.shell.set_var("PATH", path_with(self.shell, folder)?);
+        Ok(())
+    }
+}
+
+/// The shell's `PATH` with `folder` in front.
+pub fn path_with(shell: &Shell, folder: &Path) -> anyhow::Result<std::ffi::OsString> {
+    let old = shell.var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(std::iter::once(folder.to_owned()).chain(env::split_paths(&old)))?)
+}
