@@ -1,4 +1,4 @@
-"""Unpacks one conda-forge package, without its dependencies: conda_install.py PREFIX NAME VERSION"""
+"""Installs one conda-forge package: conda_install.py PREFIX NAME VERSION"""
 
 import asyncio
 import sys
@@ -8,8 +8,7 @@ from rattler import VirtualPackage, install, solve
 
 async def main(prefix: str, name: str, version: str) -> None:
     records = await solve(["conda-forge"], [f"{name}={version}"], virtual_packages=VirtualPackage.detect())
-    wanted = [record for record in records if record.name.source == name]
-    await install(wanted, target_prefix=prefix, show_progress=False)
+    await install(records, target_prefix=prefix, show_progress=False)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ impl<'s> Dependencies<'s> {
         self.root.join("debian")
     }
 
-    /// Unpacks a conda-forge package, and returns its prefix.
+    /// Installs a conda-forge package, and returns its prefix.
     pub fn conda(&self, name: &str, version: &str) -> anyhow::Result<PathBuf> {
         let python = self.python()?;
         self.once(name, version, |prefix| {

@@ -110,7 +110,7 @@ const char* explain()
         // The reason is kept by thread, and another one may have been the first to try.
         if(failure[0] == '\0' && open_any() != &absent)
         {
-            snprintf(failure, sizeof failure, "%s was absent at first use", library_names[0]);
+            snprintf(failure, sizeof failure, "the library was absent at first use");
         }
         return failure;
     }
@@ -121,7 +121,7 @@ const char* explain()
     const char* reason = find_symbol(library(), unavailable_function) == nullptr
                              ? "is not in the library"
                              : "leads back to the loader itself";
-    snprintf(failure, sizeof failure, "%s: %s %s", library_names[0], unavailable_function, reason);
+    snprintf(failure, sizeof failure, "%s %s", unavailable_function, reason);
     return failure;
 }
 

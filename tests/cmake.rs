@@ -1,0 +1,178 @@
+//! The CMake package, on the example project, under Ninja and Make.
+
+use crate::support::{Project, words};
+
+/// The example in a folder with a space in its name, configured and built once.
+struct Build(Project);
+
+const SOURCE: &str = "my project";
+
+impl Build {
+    fn new(generator: &str, edit: impl FnOnce(&Project)) -> Self {
+        let project = Project::example();
+        edit(&project);
+        project.ok(&format!(
+            "mkdir .all; mv * .all; mv .all '{SOURCE}'
+             rocm-gen cmake --output prefix/share/cmake/RocmGen
+             cmake -Werror=dev -S '{SOURCE}' -B 'my build' -G '{generator}' -DCMAKE_PREFIX_PATH=$PWD/prefix"
+        ));
+        let build = Self(project);
+        build.after("true");
+        build
+    }
+
+    /// Runs `edit` in the sources, and returns what the next build compiles. The one after must be idle.
+    #[track_caller]
+    fn after(&self, edit: &str) -> String {
+        // File dates have a grain, and the edit has to be later than the last build.
+        let log = self
+            .0
+            .ok(&format!("sleep 0.05; (cd '{SOURCE}'; {edit}); cmake --build 'my build' -j 2"));
+        let second = self.0.ok("cmake --build 'my build'");
+        assert!(
+            ["Generating", "Merging", "Building", "Linking"]
+                .iter()
+                .all(|work| !second.contains(work)),
+            "after `{edit}`:\n{second}"
+        );
+        let objects = log
+            .lines()
+            .filter(|line| line.contains("Building CXX"))
+            .filter_map(|line| line.rsplit('/').next()?.strip_suffix(".o"));
+        let mut sources: Vec<_> = objects.collect();
+        sources.sort_unstable();
+        sources.dedup();
+        sources.join(" ")
+    }
+
+    #[track_caller]
+    fn fails_after(&self, edit: &str, cause: &str) {
+        self.0.ok(&format!("sleep 0.05; cd '{SOURCE}'; {edit}"));
+        for _ in 0..2 {
+            self.0.fails("cmake --build 'my build' >&2 || exit 1", &[cause]);
+        }
+    }
+}
+
+fn check_rebuilds(generator: &str) {
+    let build = Build::new(generator, |_| {});
+    let project = &build.0;
+    assert_eq!(
+        project.ok("'my build/demo'"),
+        "tiny 10200: TINY_STATUS_NOT_SUPPORTED\nOpenCL -11: CL_BUILD_PROGRAM_FAILURE\nkernel: 42\n"
+    );
+    assert_eq!(
+        project.ok("find 'my build' -name '*_stub.cpp'"),
+        "my build/rocm-gen/tiny_stub.cpp\n"
+    );
+    let installed = project.ok("cmake --install 'my build' --prefix $PWD/installed >&2; cd installed; find . ! -type d | LC_ALL=C sort");
+    assert_eq!(
+        words(&installed),
+        ["./include/tiny/tiny-export.h", "./lib/libtiny.so", "./lib/libtiny.so.1"]
+    );
+
+    assert_eq!(build.after("echo '# note' >> configs/unit/scale.yaml; echo '// note' >> include/CL/cl.h; echo >> kernels.jsonl"), "");
+    assert_eq!(build.after("sed -i s/slow/long/ configs/unit/scale.yaml"), "scale.cc");
+    assert!(project.ok("'my build/scale_tests'").contains("[long]"));
+    assert_eq!(words(&build.after("sed -i 's/\\*= 3/*= 5/' kernels.jsonl")).len(), 1);
+
+    let all_cases = "my build/rocm-gen/test_config/all/test_config.hh";
+    assert_eq!(
+        build.after(
+            "echo 'extra: {Extra: }' > configs/extra.yaml; touch -d 2001-01-01 configs/extra.yaml"
+        ),
+        ""
+    );
+    assert!(project.read(all_cases).contains("Extra"));
+    build.after("rm configs/extra.yaml");
+    assert!(!project.read(all_cases).contains("Extra"));
+    assert_eq!(
+        build.after(
+            "echo '#define CL_NEW -99' > include/CL/new.h; touch -d 2001-01-01 include/CL/new.h"
+        ),
+        "demo.cpp"
+    );
+    assert_eq!(build.after("rm include/CL/new.h"), "demo.cpp");
+
+    let exports = || project.ok("nm -Dj --defined-only 'my build/libtiny.so'");
+    let declare = |name: &str| {
+        format!("echo 'extern \"C\" TINY_EXPORT tinyStatus_t {name}();' >> include/tiny/more.h")
+    };
+    build.after(&format!(
+        "{}; echo '#include \"more.h\"' >> include/tiny/tiny.h",
+        declare("tinyFirst")
+    ));
+    build.after(&declare("tinySecond"));
+    assert!(exports().contains("tinyFirst") && exports().contains("tinySecond"));
+    build.after("rm include/tiny/more.h; sed -i '$d' include/tiny/tiny.h");
+    assert!(!exports().contains("tinyFirst"));
+
+    build.fails_after(
+        "echo '  Bad: {disable: asan}' >> configs/unit/scale.yaml",
+        "did you mean `disabled`",
+    );
+    build.fails_after(
+        "sed -i '$d' configs/unit/scale.yaml; echo > src/tiny_version.cpp",
+        "tinyGetVersion",
+    );
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn ninja_rebuilds_exactly_what_changed() {
+    check_rebuilds("Ninja");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn make_rebuilds_exactly_what_changed() {
+    check_rebuilds("Unix Makefiles");
+}
+
+/// A device build: the real library, a coverage check with no stub library, a loader, and kernels
+/// that the build itself generates.
+const DEVICE_BUILD: &str = r#"cmake_minimum_required(VERSION 3.14)
+project(device LANGUAGES CXX)
+find_package(RocmGen 0.1 REQUIRED)
+add_library(platform INTERFACE)
+target_include_directories(platform INTERFACE include host)
+target_compile_definitions(platform INTERFACE HAS_PLATFORM)
+set(api HEADER ${CMAKE_CURRENT_SOURCE_DIR}/include/tiny/tiny.h INCLUDE tiny/tiny.h PREFIX tiny LINK_LIBRARIES platform
+  STATUS_TYPE tinyStatus_t RETURN_VALUE TINY_STATUS_NOT_SUPPORTED)
+add_library(real SHARED src/tiny_version.cpp)
+target_link_libraries(real platform)
+rocm_gen_stub_coverage(coverage ${api} ALL TARGET real EXPORT_HEADER tiny/tiny-export.h)
+rocm_gen_stub_library(loader ${api} LOADER $<TARGET_FILE:real> ALIAS tiny::loader)
+add_subdirectory(generated_kernels)
+rocm_gen_opencl(opencl_errors HEADERS include)
+add_executable(demo src/demo.cpp)
+target_link_libraries(demo PRIVATE tiny::loader opencl_errors kernels)
+"#;
+
+const GENERATED_KERNELS: &str = "add_custom_command(OUTPUT made.jsonl DEPENDS ../kernels.jsonl
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/kernels.jsonl made.jsonl VERBATIM)
+rocm_gen_tensile(kernels INPUT ${CMAKE_CURRENT_BINARY_DIR}/made.jsonl NUM_MERGED_FILES 5)
+";
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_device_build_has_a_loader_a_lone_coverage_check_and_generated_kernels() {
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let build = Build::new(generator, |project| {
+            project.write("CMakeLists.txt", DEVICE_BUILD);
+            project.write("generated_kernels/CMakeLists.txt", GENERATED_KERNELS);
+            project.append(
+                "include/tiny/tiny.h",
+                "#ifndef HAS_PLATFORM\n#error no platform\n#endif\n",
+            );
+        });
+        assert!(
+            build
+                .0
+                .ok("'my build/coverage'; 'my build/demo'")
+                .starts_with("tiny 10200: TINY_STATUS_NOT_SUPPORTED")
+        );
+        assert_eq!(build.after("sed -i 's/\\*= 2/*= 4/' kernels.jsonl"), "Kernels0.cpp");
+        assert!(build.0.ok("'my build/demo'").ends_with("kernel: 84\n"));
+    }
+}

@@ -1,0 +1,75 @@
+//! The commands that the manual and `--help` show.
+
+use std::fs;
+
+use crate::support::{Project, repository};
+
+/// The code blocks of a page that are marked with `language`.
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+fn page(path: &str) -> String {
+    fs::read_to_string(repository().join(path)).unwrap()
+}
+
+#[test]
+fn the_commands_of_each_page_work_in_the_example() {
+    let pages =
+        Project::new().ok(&format!("cd '{}'; ls README.md docs/*.md", repository().display()));
+    let mut count = 0;
+    for path in pages.lines() {
+        let project = Project::example();
+        // The other blocks install or test rocm-gen itself, which CI does.
+        for script in
+            blocks(&page(path), "sh").into_iter().filter(|script| script.starts_with("rocm-gen"))
+        {
+            project.ok(script);
+            count += 1;
+        }
+    }
+    assert!(count >= 10, "found only {count} blocks");
+}
+
+#[test]
+fn every_command_has_an_example_that_works() {
+    fn check(project: &Project, command: &clap::Command, words: &str) {
+        let help = project.ok(&format!("{words} --help"));
+        let (_, example) =
+            help.split_once("Example:\n").unwrap_or_else(|| panic!("`{words}` has no example"));
+        project.ok(example);
+        command
+            .get_subcommands()
+            .for_each(|inner| check(project, inner, &format!("{words} {}", inner.get_name())));
+    }
+    let project = Project::example();
+    project.ok("rocm-gen run; mkdir build; c++ -shared -fPIC -Iinclude generated/tiny_stub.cpp -o build/libtiny.so");
+    check(&project, &rocm_gen::command_line::<rocm_gen::Command>("rocm-gen"), "rocm-gen");
+}
+
+#[test]
+fn completions_are_a_script_that_the_shell_takes() {
+    let offered =
+        Project::new().ok(r#"bash -c 'eval "$(rocm-gen completions bash)"; complete -p rocm-gen'"#);
+    assert!(offered.contains("-F _rocm"), "{offered}");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn tensile_hands_its_kernels_over_with_the_python_shown() {
+    let caller = r#"
+class Helper:
+    def getKernelName(self): return "helper"
+    def getSourceFileString(self): return 0, "void helper() {}"
+    def getHeaderFileString(self): return "void helper();"
+
+results = [(0, "void a() {}\n", "void a();\n", "a", None), (0, "void b() {}\n", "void b();\n", "b", "lazy"), (0, "", "", "asm", None)]
+print(merge_kernels(results, [Helper()], "out", "--lazy-library-loading"))
+"#;
+    let project = Project::example();
+    project
+        .write("create_library.py", blocks(&page("docs/tensile.md"), "python").concat() + caller);
+    assert_eq!(project.ok("python3 create_library.py"), "['out/Kernels.cpp', 'out/lazy.cpp']\n");
+    assert_eq!(project.ok("c++ -Ihost -c out/*.cpp; nm -jC Kernels.o"), "a()\nhelper()\n");
+}

@@ -1,0 +1,17 @@
+//! Tests that drive the built binaries, then compile, link and run what they generate.
+//!
+//! Those marked `ignore` need packages that `cargo xtask test` fetches; it runs them all.
+#![cfg(unix)]
+
+mod catch2;
+mod cmake;
+mod docs;
+mod everyday_files;
+mod limits;
+mod manifest;
+mod opencl;
+mod outputs;
+mod properties;
+mod stub;
+mod support;
+mod tensile;

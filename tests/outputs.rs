@@ -1,0 +1,160 @@
+//! What every generating command promises about its output.
+
+use crate::support::{Project, words};
+
+/// Each tool on the example: its command, an output, an input, and an edit to that input.
+#[rustfmt::skip]
+pub const TOOLS: [(&str, &str, &str, [&str; 2]); 4] = [
+    ("stub --header include/tiny/tiny.h --prefix tiny --status-type tinyStatus_t --return-value TINY_STATUS_NOT_SUPPORTED --mode stub --all --output out/stub.cpp",
+     "out/stub.cpp", "include/tiny/tiny_types.h", ["INVALID_VALUE", "BAD_VALUE"]),
+    ("catch2 configs amd linux gfx942 out/cases.hh out/parameters.hh", "out/cases.hh", "configs/unit/scale.yaml", ["[slow]", "[long]"]),
+    ("opencl include/CL --output out/clext.h", "out/clext.h", "include/CL/cl.h", ["-30", "-31"]),
+    ("tensile merge kernels.jsonl --output out", "out/Kernels.cpp", "kernels.jsonl", ["*= 3", "*= 4"]),
+];
+
+#[test]
+fn output_is_touched_only_when_it_changes_and_check_writes_nothing() {
+    for (arguments, output, input, [old, new]) in TOOLS {
+        let (project, command) = (Project::example(), format!("rocm-gen {arguments}"));
+        project.fails(&format!("{command} --check"), &[&format!("{output}: it is missing")]);
+        assert!(!project.has("out"));
+        assert_eq!(project.ok(&format!("{command} --quiet 2>&1")), "");
+        let first = project.stamp(output);
+        project.ok(&format!("{command}; {command} --check"));
+        project.replace(input, old, new);
+        project.fails(&format!("{command} --check"), &[&format!("{output}: it differs")]);
+        assert_eq!(project.stamp(output), first);
+        project.ok(&format!("{command}; {command} --check"));
+        assert_ne!(project.stamp(output), first);
+        project.fails(
+            &format!("sed -i 's/$/\\r/' {output}; {command} --check"),
+            &["only its line endings differ"],
+        );
+    }
+}
+
+#[test]
+fn each_tool_has_its_own_binary_and_output_does_not_depend_on_the_place() {
+    for (arguments, output, ..) in TOOLS {
+        let projects = [Project::example(), Project::example()];
+        projects[0].ok(&format!("rocm-gen {arguments}"));
+        let absolute = arguments
+            .replace(" include", " $PWD/include")
+            .replace(" out", " $PWD/out")
+            .replace(" configs", " $PWD/configs");
+        projects[1].ok(&format!("rocm-gen-{absolute}"));
+        assert_eq!(projects[0].read(output), projects[1].read(output));
+        projects[0]
+            .run(&format!("rocm-gen-{arguments} --no-such-option"))
+            .exits(2, &["--no-such-option"]);
+    }
+}
+
+#[test]
+fn make_reruns_by_the_depfile_even_with_odd_names() {
+    for (arguments, output, input, _) in TOOLS {
+        let project = Project::example();
+        let folder = "a b#c$d é";
+        let arguments =
+            ["include", "configs", "kernels"].iter().fold(arguments.to_owned(), |text, top| {
+                text.replace(&format!(" {top}"), &format!(" '{folder}'/{top}"))
+            });
+        project.write("Makefile", format!("{output}:\n\ttrue\n-include deps.d\n"));
+        project.ok(&format!("mkdir '{folder}'; mv include configs kernels.jsonl '{folder}'; find . -exec touch -d 2001-01-01 {{}} +"));
+        project.ok(&format!("rocm-gen {arguments} --depfile deps.d; make -q"));
+        project.fails(&format!("touch -d tomorrow '{folder}/{input}'; make -q"), &[]);
+    }
+    let project = Project::example();
+    project.fails(
+        "cp -R include/CL 'a\nb'; rocm-gen opencl 'a\nb' --depfile deps.d",
+        &["a depfile cannot name"],
+    );
+}
+
+#[test]
+fn a_stamp_is_touched_on_every_run_and_is_the_depfiles_target() {
+    let project = Project::example();
+    let command = "rocm-gen opencl include/CL --stamp new/stamp --depfile deps.d";
+    project.ok(&format!("{command}; touch -d 2001-01-01 new/stamp"));
+    let old = project.stamp("new/stamp");
+    project.ok(command);
+    assert_ne!(project.stamp("new/stamp"), old);
+    assert_eq!(
+        words(&project.read("deps.d")),
+        ["new/stamp:", "\\", "include/CL", "\\", "include/CL/cl.h"]
+    );
+}
+
+const OPENCL: &str = "rocm-gen opencl include/CL --output";
+
+#[test]
+fn a_new_file_gets_the_usual_permissions_and_an_old_one_keeps_its_own() {
+    let project = Project::example();
+    assert_eq!(project.ok(&format!("umask 027; {OPENCL} a/b/c.h -q; stat -c %a a/b/c.h")), "640\n");
+    assert_eq!(
+        project.ok(&format!(
+            "chmod 604 a/b/c.h; {OPENCL} a/b/c.h -q --prefix my; stat -c %a a/b/c.h; ls -A a/b"
+        )),
+        "604\nc.h\n"
+    );
+}
+
+#[test]
+fn links_and_streams_are_written_through_and_never_replaced() {
+    let project = Project::example();
+    project.ok(&format!("{OPENCL} plain.h"));
+    let header = project.read("plain.h");
+    project.ok(&format!("mkdir real links; ln -s ../real/c.h links/c.h; {OPENCL} links/c.h --prefix old; {OPENCL} links/c.h; test -L links/c.h"));
+    assert_eq!(project.read("real/c.h"), header);
+    assert_eq!(project.ok(&format!("{OPENCL} /dev/stdout")), header);
+    assert_eq!(
+        project.ok(&format!("{{ echo first; {OPENCL} /dev/stdout; echo last; }} > log; cat log")),
+        format!("first\n{header}last\n")
+    );
+    assert_eq!(
+        project.ok(&format!("mkfifo pipe; {OPENCL} pipe & cat pipe; wait; test -p pipe")),
+        header
+    );
+}
+
+#[test]
+fn an_output_that_is_an_input_or_unwritable_is_refused_by_name() {
+    let project = Project::example();
+    let original = project.read("include/CL/cl.h");
+    project.fails(
+        &format!("ln -s include/CL/cl.h link.h; {OPENCL} link.h"),
+        &["link.h is also an input"],
+    );
+    assert_eq!(project.read("include/CL/cl.h"), original);
+    project.fails(&format!("{OPENCL} kernels.jsonl/c.h"), &["cannot write kernels.jsonl/c.h"]);
+    project.fails(&format!("{OPENCL} include"), &["cannot write include"]);
+    project.fails(&format!("{OPENCL} /dev/full"), &["cannot write /dev/full"]);
+    project.fails("rocm-gen catch2 configs amd linux gfx942 same.hh ./same.hh", &["two outputs"]);
+    project.fails(
+        "rocm-gen catch2 configs amd linux gfx942 first.hh kernels.jsonl/second.hh",
+        &["second.hh"],
+    );
+    assert!(!project.has("first.hh"));
+    project.ok(&format!("{OPENCL} include/CL/clext.h; {OPENCL} include/CL/clext.h --prefix my"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let project = Project::example();
+    for arguments in [
+        "completions bash",
+        "catch2 list configs",
+        "opencl include/CL -o -",
+        "tensile append kernels.jsonl -o out",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = project
+            .command("rocm-gen")
+            .args(words(arguments))
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status();
+        assert_eq!(status.unwrap().code(), Some(0), "{arguments}");
+    }
+}

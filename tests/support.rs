@@ -1,0 +1,161 @@
+//! A scratch folder in which to run commands as a user would.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub const STRICT: &str = "-Wall -Wextra -Werror";
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A path below the folder that `cargo xtask test` fills.
+pub fn dependency(path: &str) -> String {
+    format!(
+        "{}/{path}",
+        env::var("ROCM_GEN_TEST_DEPS").expect("run this test with `cargo xtask test`")
+    )
+}
+
+/// The system's C++ compiler or, under `cargo xtask test`, both GCC and Clang.
+pub fn compilers() -> &'static [&'static str] {
+    if env::var_os("ROCM_GEN_TEST_DEPS").is_some() { &["g++", "clang++"] } else { &["c++"] }
+}
+
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self::new();
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// A copy of `docs/example`, without its generated files.
+    pub fn example() -> Self {
+        let project = Self::new();
+        project.ok(&format!(
+            "cp -R '{}/docs/example/.' . && rm -rf generated build",
+            repository().display()
+        ));
+        project
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} lacks {old}");
+        self.write(path, text.replace(old, new));
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
+    /// Changes whenever the file is written or replaced.
+    pub fn stamp(&self, path: &str) -> (u64, i64, i64) {
+        let metadata = fs::metadata(self.path(path)).unwrap();
+        (metadata.ino(), metadata.mtime(), metadata.mtime_nsec())
+    }
+
+    /// A program to run here, with the binaries under test first on the path.
+    pub fn command(&self, program: &str) -> Command {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_rocm-gen")).parent().unwrap();
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
+        command
+    }
+
+    /// Runs a shell script, which stops at its first failure.
+    pub fn run(&self, script: &str) -> Outcome {
+        let output = self.command("sh").args(["-ec", script]).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Outcome { script: script.to_owned(), code: output.status.code(), stdout, stderr }
+    }
+
+    /// Runs a script that must succeed, and returns what it printed.
+    #[track_caller]
+    pub fn ok(&self, script: &str) -> String {
+        self.run(script).exits(0, &[]).stdout
+    }
+
+    /// Runs a script that must exit with 1, and say all of `words` on stderr.
+    #[track_caller]
+    pub fn fails(&self, script: &str, words: &[&str]) -> Outcome {
+        self.run(script).exits(1, words)
+    }
+
+    /// Runs a script that must succeed, and say all of `words` on stderr.
+    #[track_caller]
+    pub fn warns(&self, script: &str, words: &[&str]) -> Outcome {
+        self.run(script).exits(0, &[&["warning"], words].concat())
+    }
+
+    /// Builds `inputs` warning-free with each compiler, runs the program, and returns what it printed.
+    #[track_caller]
+    pub fn build_and_run(&self, inputs: &str) -> String {
+        let run = |compiler| {
+            self.ok(&format!("{compiler} -std=c++17 {STRICT} -I. {inputs} -o program && ./program"))
+        };
+        let mut outputs: Vec<_> = compilers().iter().map(run).collect();
+        outputs.dedup();
+        assert_eq!(outputs.len(), 1, "the compilers disagree: {outputs:?}");
+        outputs.remove(0)
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    script: String,
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn exits(self, code: i32, words: &[&str]) -> Self {
+        let Self { script, stdout, stderr, .. } = &self;
+        let missing: Vec<_> = words.iter().filter(|word| !stderr.contains(**word)).collect();
+        assert!(
+            self.code == Some(code) && missing.is_empty(),
+            "`{script}` ended with {:?}, not {code}, or did not say {missing:?}\n{stdout:.3000}\n{stderr:.3000}",
+            self.code
+        );
+        self
+    }
+}
+
+pub fn words(text: &str) -> Vec<&str> {
+    text.split_whitespace().collect()
+}
+
+pub fn json(text: &str) -> Vec<serde_json::Value> {
+    serde_json::from_str(text).unwrap()
+}

@@ -1,0 +1,196 @@
+//! `append`: the pair that it picks, repeats, other writers, and the lock.
+
+use std::thread;
+use std::time::Duration;
+
+use rocm_gen_parse::Diagnostics;
+use rocm_gen_tensile::{Appender, Error, Kernel, Kind, Pair, Waiting};
+
+use super::{kernel, kernels_in, project, records};
+use crate::support::Project;
+
+const APPEND: &str = "rocm-gen tensile append in.jsonl --output out";
+
+fn append(project: &Project, words: &str) -> String {
+    project.write("in.jsonl", records(words));
+    project.run(&format!("{APPEND} --kernel-file unused")).exits(0, &[]).stderr
+}
+
+#[test]
+fn the_pair_is_picked_by_tensiles_rules() {
+    #[rustfmt::skip]
+    let cases = [
+        ("--num-merged-files 0", "out/Kernels"),
+        ("--lazy-library-loading", "out/Kernels"),
+        ("--kernel-file other.cpp", "out/Kernels"),
+        ("--num-merged-files 2 --lazy-library-loading --kernel-file a_kernel", "a_kernel"),
+        ("--num-merged-files 2 --kernel-file my.cpp.d/first.cpp --kernel-file second.cpp", "my.cpp.d/first"),
+        ("--no-merge-files --num-merged-files 3 --kernel-file first.cpp", "out/Kernels/h"),
+    ];
+    for (options, stem) in cases {
+        let project = project("h!");
+        for _ in 0..2 {
+            assert_eq!(project.ok(&format!("{APPEND} {options}")), format!("{stem}.cpp\n"));
+        }
+        assert_eq!(kernels_in(&project, stem), ["h"]);
+        assert!(
+            project
+                .read(&format!("{stem}.cpp"))
+                .contains("// A helper kernel follows.\n\n// begin h")
+        );
+    }
+}
+
+#[test]
+fn tensiles_errors_and_warnings_are_kept() {
+    let project = project("a");
+    project.run(&format!("{APPEND} --no-merge-files --lazy-library-loading")).exits(2, &["lazy"]);
+    project.run(&format!("{APPEND} --num-merged-files 3")).exits(2, &["--kernel-file"]);
+    project.run("rocm-gen tensile append in.jsonl --output ''").exits(2, &["--output"]);
+    project.run(&format!("{APPEND} --check")).exits(2, &["--check"]);
+    assert!(!project.has("out"));
+    project.warns(APPEND, &["without any kernel files"]);
+    project.warns(
+        &format!("{APPEND} --no-merge-files --num-merged-files 3 --kernel-file x"),
+        &["ignored"],
+    );
+}
+
+#[test]
+fn a_repeat_is_skipped_and_other_text_is_an_error() {
+    let project = project("a b");
+    project.ok("rocm-gen tensile merge in.jsonl --output out");
+    assert_eq!(append(&project, "b c"), "");
+    let before = project.stamp("out/Kernels.cpp");
+    append(&project, "a c");
+    project.write("in.jsonl", format!("{}\n{}\n", kernel("d", 1), kernel("c", 2)));
+    project.fails(APPEND, &["in.jsonl:2:", "`c` is in out/Kernels.cpp already"]);
+    assert_eq!(project.stamp("out/Kernels.cpp"), before);
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b", "c"]);
+    project.ok("c++ -Ihost -c out/Kernels.cpp");
+}
+
+#[test]
+fn another_programs_text_is_kept_and_its_changes_are_followed() {
+    let project = project("");
+    let each_file = |script: &str| {
+        project.ok(&format!("for file in out/Kernels.cpp out/Kernels.h; do {script}; done"))
+    };
+    let rewrite = "mkdir -p out; printf '// theirs' > $file";
+    each_file(rewrite);
+    append(&project, "a b");
+    // Rewritten from scratch, the pair has lost our kernels.
+    each_file(rewrite);
+    assert_eq!(append(&project, "b c"), "");
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["b", "c"]);
+    // Text before and after moves them, but they are still there.
+    each_file("sed -i '1i // on top' $file; echo '// below' >> $file");
+    assert_eq!(append(&project, "c b d"), "");
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["b", "c", "d"]);
+    // An edit that keeps the length and the date.
+    each_file(
+        "cp -p $file copy; sed 's/begin b/begin x/; s/end b/end x/; s/ b(/ x(/' copy > $file; touch -r copy $file",
+    );
+    append(&project, "b");
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["x", "c", "d", "b"]);
+    assert!(
+        project.read("out/Kernels.cpp").starts_with("// on top\n// theirs\n")
+            && project.read("out/Kernels.h").contains("// below\n")
+    );
+}
+
+#[test]
+fn losing_one_file_is_noticed_and_only_that_one_is_written_again() {
+    let project = project("");
+    append(&project, "a b");
+    project.ok("rm out/Kernels.h");
+    assert!(append(&project, "a b").contains("only in part"));
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
+}
+
+#[test]
+fn thirty_two_processes_land_each_kernel_once_and_in_one_order() {
+    let project = project("");
+    for process in 0..32 {
+        for call in 0..4 {
+            let lines = [
+                kernel(&format!("own_{process}_{call}"), 700),
+                kernel(&format!("shared_{}", (process + call) % 9), 300),
+            ];
+            project
+                .write(&format!("parts/{process}/{call}"), format!("{}\n{}\n", lines[0], lines[1]));
+        }
+    }
+    let worker =
+        "for part in $0/*; do rocm-gen tensile append $part --output out || exit 255; done";
+    project.ok(&format!("ls -d parts/* | xargs -P 32 -n 1 sh -c '{worker}'"));
+    let mut names = kernels_in(&project, "out/Kernels");
+    assert_eq!(names.len(), 32 * 4 + 9);
+    names.sort();
+    names.dedup();
+    assert_eq!(names.len(), 32 * 4 + 9);
+    project.ok("c++ -Ihost -fsyntax-only out/Kernels.cpp");
+}
+
+#[test]
+fn threads_share_a_pair_through_the_library() {
+    let project = project("");
+    let pair = Pair::new(&project.path("out"), "Kernels");
+    let append_all = || {
+        let append_one = |index| {
+            let record = kernel(&format!("k{index}"), 20);
+            let [name, source, header] =
+                ["name", "src", "header"].map(|field| record[field].as_str().unwrap());
+            let kernel = Kernel::new(name, Kind::Kernel, source, header).unwrap();
+            Appender::lock(pair.clone(), &Waiting::default())
+                .unwrap()
+                .append(&[kernel], &mut Diagnostics::default())
+                .unwrap()
+        };
+        (0..50).map(append_one).sum::<usize>()
+    };
+    let appended: usize = thread::scope(|scope| {
+        [(); 8].map(|()| scope.spawn(append_all)).map(|thread| thread.join().unwrap())
+    })
+    .iter()
+    .sum();
+    assert_eq!((appended, kernels_in(&project, "out/Kernels").len()), (50, 50));
+}
+
+#[test]
+fn a_wait_for_the_lock_is_announced_and_ends() {
+    let project = project("a");
+    let pair = Pair::new(&project.path("out"), "Kernels");
+    let guard = Appender::lock(pair.clone(), &Waiting::default()).unwrap();
+    project.fails(
+        &format!("{APPEND} --lock-timeout 1.5"),
+        &["Waiting for the lock out/.rocm-gen/lock", "timed out"],
+    );
+    project
+        .fails("rocm-gen tensile merge in.jsonl --output out --lock-timeout 0.1", &["timed out"]);
+    let impatient = Waiting { timeout: Duration::ZERO, ..Waiting::default() };
+    assert!(matches!(Appender::lock(pair, &impatient), Err(Error::LockTimeout(..))));
+    drop(guard);
+    project.ok(&format!("{APPEND} --lock-timeout 0"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_append_reads_and_writes_no_more_as_the_pair_grows() {
+    let traffic = |kernels: usize| {
+        let project = project(&(0..kernels).map(|index| format!("k{index} ")).collect::<String>());
+        project.write("one.jsonl", records("k1 added"));
+        project.ok("rocm-gen tensile merge in.jsonl --output out");
+        // A shell's counters take in those of the children that it has waited for.
+        let counters = project.ok("rocm-gen tensile append one.jsonl --output out -q 2>&-; grep -h '^[rw]char' /proc/$$/io; true");
+        counters.lines().map(|line| line[7..].parse::<usize>().unwrap()).sum::<usize>()
+    };
+    assert!(traffic(20_000) < traffic(5) + 4096);
+}
+
+#[test]
+fn state_of_a_later_format_is_refused() {
+    let project = project("a");
+    project.write("out/.rocm-gen/merged.json", "{\"version\": 2}");
+    project.fails("rocm-gen tensile merge in.jsonl --output out", &["format version 2"]);
+}

@@ -1,0 +1,58 @@
+//! `merge`, from a folder of per-kernel files.
+
+use super::project;
+
+#[test]
+fn per_kernel_files_merge_into_code_that_does_the_same() {
+    let project = project("");
+    project.write("in/KernelHeader.h", "#pragma once\n#define SHARED 100\n");
+    for (path, name, tile) in
+        [("in/one", "one", 1), ("in/two", "two", 2), ("in/Kernels/aux", "aux", 3)]
+    {
+        let source = format!(
+            "#include \"/elsewhere/{name}.h\"\n  #  include \"{name}.h\" // again\n#define TILE {tile}\n#define TWICE(x) \\\n  ({tile} * (x))\n\
+             /*\n#undef TILE\n*/\n#ifndef SHARED\n#define SHARED 0\n#endif\n#ifndef OWN\n#define OWN {tile}\n#endif\n\
+             #ifndef COMMON_FUNCTION\n#define COMMON_FUNCTION\ninline int common() {{ return 1000; }}\n#endif\n\
+             int {name}() {{ return TILE + TWICE(10) + OWN + SHARED + common(); }} // no final newline"
+        );
+        project.write(&format!("{path}.cpp"), source);
+        project.write(
+            &format!("{path}.h"),
+            format!("#pragma once\n#include <KernelHeader.h>\nint {name}();"),
+        );
+    }
+    project.write("main.cpp", "#include <cstdio>\n#include \"out/Kernels.h\"\nint main() { std::printf(\"%d %d %d\", one(), two(), aux()); }");
+    assert_eq!(project.ok("rocm-gen tensile merge in --output out"), "out/Kernels.cpp\n");
+    assert_eq!(project.build_and_run("-Iout -Ihost main.cpp out/Kernels.cpp"), "1112 1124 1136");
+    assert_eq!(project.read("out/KernelHeader.h"), project.read("in/KernelHeader.h"));
+}
+
+#[test]
+fn kernel_text_is_copied_byte_for_byte_unless_it_has_a_byte_order_mark() {
+    let project = project("");
+    let utf16: Vec<_> = "\u{FEFF}int b; // é\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, source) in
+        [("a", &b"int a; // \xE9\r\n"[..]), ("b", &utf16), ("c", b"\xEF\xBB\xBFint c;\n")]
+    {
+        project.write(&format!("in/{name}.cpp"), source);
+        project.write(&format!("in/{name}.h"), "");
+    }
+    project.ok("touch in/a.cpp~ in/.a.cpp.swp in/._a.cpp; rocm-gen tensile merge in --output out");
+    assert!(
+        std::fs::read(project.path("out/Kernels.cpp"))
+            .unwrap()
+            .ends_with(b"\"\nint a; // \xE9\r\nint b; // \xC3\xA9\nint c;\n")
+    );
+
+    project.write("in.jsonl", b"{\"name\": \"a\", \"src\": \"// \xE9\\n\", \"header\": \"\"}");
+    project.ok("rocm-gen tensile merge in.jsonl --output out");
+    assert!(std::fs::read(project.path("out/Kernels.cpp")).unwrap().ends_with(b"\"\n// \xE9\n"));
+}
+
+#[test]
+fn a_missing_header_or_merging_in_place_is_an_error() {
+    let project = project("");
+    project.write("in/a.cpp", "int a;\n");
+    project.fails("rocm-gen tensile merge in --output out", &["in/a.h"]);
+    project.fails("touch in/a.h; rocm-gen tensile merge in --output ./in/", &["also an input"]);
+}
