@@ -41,11 +41,14 @@ fn every_command_has_an_example_that_works() {
         project.ok(example);
         command
             .get_subcommands()
+            .filter(|inner| inner.get_name() != "help")
             .for_each(|inner| check(project, inner, &format!("{words} {}", inner.get_name())));
     }
     let project = Project::example();
     project.ok("rocm-gen run; mkdir build; c++ -shared -fPIC -Iinclude generated/tiny_stub.cpp -o build/libtiny.so");
-    check(&project, &rocm_gen::command_line::<rocm_gen::Command>("rocm-gen"), "rocm-gen");
+    let mut root = rocm_gen::command_line::<rocm_gen::Command>("rocm-gen");
+    root.build();
+    check(&project, &root, "rocm-gen");
 }
 
 #[test]

@@ -5,11 +5,8 @@ use rocm_gen_parse::c::{AllBranches, Macros, Token};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 use rustc_hash::FxHashSet;
 
-/// A `CL_` macro, and its value if that is an integer.
-pub(crate) struct Definition<'a> {
-    pub name: Token<'a>,
-    pub value: Option<i128>,
-}
+/// A little more than Khronos's headers define.
+const USUAL_MACRO_COUNT: usize = 1700;
 
 /// OpenCL's integer typedefs, which casts may name.
 struct OpenClTypes;
@@ -28,13 +25,16 @@ impl Scope for OpenClTypes {
     }
 }
 
-/// The definitions in order. Of several for one name, the first counts unless it is `#undef`ined.
+/// Hands each `CL_` macro to `take`, in order, with its value if that is an integer.
+///
+/// Of several definitions of one name, the first counts unless it is `#undef`ined.
 pub(crate) fn read<'a>(
     sources: &'a [Source],
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<Definition<'a>>, Diagnostic> {
-    let mut macros = Macros::default();
-    let mut names = Vec::new();
+    mut take: impl FnMut(Token<'a>, Option<i128>, &mut Diagnostics),
+) -> Result<(), Diagnostic> {
+    let mut macros = Macros::with_capacity(USUAL_MACRO_COUNT);
+    let mut names = Vec::with_capacity(USUAL_MACRO_COUNT);
     let mut is_any_undefined = false;
     for source in sources {
         let mut file = AllBranches::new(source.text().as_bytes());
@@ -65,10 +65,9 @@ pub(crate) fn read<'a>(
         let mut seen = FxHashSet::default();
         names.retain(|name| macros.is_defined(name.text) && seen.insert(name.text));
     }
-    names
-        .into_iter()
-        .map(|name| Ok(Definition { name, value: value_of(name, &mut macros)? }))
-        .collect()
+    names.into_iter().try_for_each(|name| {
+        value_of(name, &mut macros).map(|value| take(name, value, diagnostics))
+    })
 }
 
 fn value_of<'a>(name: Token<'a>, macros: &mut Macros<'a>) -> Result<Option<i128>, Diagnostic> {

@@ -6,8 +6,7 @@ use std::path::Path;
 use rocm_gen_parse::c::Token;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, folder};
 
-use crate::constants::{self, Definition};
-use crate::descriptions;
+use crate::{constants, descriptions};
 
 /// A value and its names.
 #[derive(Clone, Debug)]
@@ -45,11 +44,9 @@ impl Table {
         sources: &[Source],
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let definitions =
-            constants::read(sources, diagnostics).map_err(|error| diagnostics.fail(error))?;
         let (mut errors, mut device_types) = (Names::new(), Names::new());
-        for Definition { name, value } in definitions {
-            match value {
+        let outcome =
+            constants::read(sources, diagnostics, |name, value, diagnostics| match value {
                 Some(value) if name.text.starts_with("CL_DEVICE_TYPE_") => {
                     device_types.entry(i128::from(value as u64)).or_default().push(name);
                 }
@@ -66,8 +63,8 @@ impl Table {
                     );
                 }
                 _ => {}
-            }
-        }
+            });
+        outcome.map_err(|error| diagnostics.fail(error))?;
         if errors.is_empty() {
             let error = Diagnostic::error("found no OpenCL error code in the *.h files here")
                 .in_file(folder);

@@ -3,6 +3,7 @@
 
 mod commands;
 mod manifest;
+mod process;
 mod session;
 mod writing;
 
@@ -20,22 +21,8 @@ pub fn command_line<T: Parser>(name: &'static str) -> clap::Command {
 
 /// Runs `T` as the program `name`.
 pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
+    process::prepare();
     let mut matches = command_line::<T>(name).get_matches();
     let task = T::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
-    survive_file_size_limit();
-    keep_freed_memory();
     Session::run(&task, std::path::PathBuf::new()).report()
-}
-
-/// Makes a write past `ulimit -f` an error, which can be rolled back, and not a fatal signal.
-fn survive_file_size_limit() {
-    #[cfg(unix)]
-    drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()));
-}
-
-/// Keeps glibc from handing memory back after each kernel, only to fault it in again for the next.
-///
-/// It raises its thresholds to the largest block freed so far (mallopt(3), `M_MMAP_THRESHOLD`).
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -53,8 +53,9 @@ pub(crate) fn read<'a>(
     if entries.is_empty() && diagnostics.check().is_ok() {
         diagnostics.push(Diagnostic::error("the manifest has no `jobs`").in_file(source.path()));
     }
-    let mut reader =
-        Reader { command_line: Command::command(), base: base(source.path()), checks, diagnostics };
+    let mut command_line = Command::command().disable_help_flag(true).disable_help_subcommand(true);
+    command_line.build();
+    let mut reader = Reader { command_line, base: base(source.path()), checks, diagnostics };
     let jobs = entries.iter().filter_map(|entry| reader.job(entry)).collect();
     diagnostics.check()?;
     Ok(jobs)

@@ -86,7 +86,9 @@ impl<'a> Api<'a> {
     }
 
     pub(crate) fn returns_status(&self, function: &Function<'_>) -> bool {
-        function.tail.is_empty() && self.is_status(&function.head)
+        function.tail.is_empty()
+            && (self.settings.status_type.as_ref() == Some(&function.head)
+                || self.is_status(&function.head))
     }
 
     /// An error about the API as a whole.

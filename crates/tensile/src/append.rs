@@ -31,6 +31,7 @@ impl Appender {
     ) -> Result<usize, Error> {
         let mut known = Known::open(&self.pair, diagnostics)?;
         let mut journal = Journal::begin(&self.pair, &mut known.files)?;
+        journal.reserve(kernels);
         let mut added = FxHashMap::default();
         for kernel in kernels.iter().filter(|kernel| !kernel.is_blank()) {
             let mut entry = Entry::new(&kernel.label);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Token;
 use crate::Diagnostic;
@@ -33,6 +33,11 @@ pub struct Macros<'a> {
 }
 
 impl<'a> Macros<'a> {
+    /// An empty table, with room for `count` macros.
+    pub fn with_capacity(count: usize) -> Self {
+        Self { table: FxHashMap::with_capacity_and_hasher(count, FxBuildHasher), ..Self::default() }
+    }
+
     /// Defines the macro `name` by the tokens that follow it on its `#define` line.
     pub fn define(&mut self, name: Token<'a>, mut body: Vec<Token<'a>>) -> Result<(), Diagnostic> {
         if !name.is_word() {

@@ -12,6 +12,8 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// Its class.
     pub kind: Kind,
+    /// Its byte if it is one punctuation mark, else 0. Scans for brackets read no text by it.
+    pub(super) mark: u8,
     pub(super) space_before: bool,
     /// It named a macro inside that macro's own expansion, so it never expands.
     pub(super) is_final: bool,
@@ -27,6 +29,7 @@ impl<'a> Token<'a> {
         Self {
             text: if lexeme.is_continued { source.keep(join_lines(text)) } else { text },
             kind: lexeme.kind,
+            mark: mark(lexeme.kind, text),
             space_before: lexeme.space_before,
             is_final: false,
             source,
@@ -59,7 +62,10 @@ impl<'a> Token<'a> {
     /// Whether it is spelt `text`.
     #[inline]
     pub fn is(&self, text: &str) -> bool {
-        self.text == text
+        match text.as_bytes() {
+            &[only] if !is_word_byte(only) => self.mark == only,
+            _ => self.text == text,
+        }
     }
 
     /// Whether it is a name or keyword.
@@ -70,7 +76,7 @@ impl<'a> Token<'a> {
 
     /// Another token in this one's place.
     pub(super) fn replaced(self, kind: Kind, text: &'a str) -> Self {
-        Self { text, kind, is_final: false, ..self }
+        Self { text, kind, mark: mark(kind, text), is_final: false, ..self }
     }
 
     /// Appends the token to `text`, with a space where it had or needs one.
@@ -93,6 +99,14 @@ pub fn spell(tokens: &[Token<'_>]) -> String {
     text
 }
 
+#[inline]
+fn mark(kind: Kind, text: &str) -> u8 {
+    match (kind, text.as_bytes()) {
+        (Kind::Punctuation, &[only]) => only,
+        _ => 0,
+    }
+}
+
 fn join_lines(mut text: &str) -> String {
     let mut joined = String::new();
     while let Some(backslash) = text.find('\\') {
@@ -107,9 +121,9 @@ fn join_lines(mut text: &str) -> String {
 pub(super) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
     let mut depth = 0_usize;
     for (index, token) in tokens.iter().enumerate().skip(open) {
-        match token.text {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth = depth.checked_sub(1)?,
+        match token.mark {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
             _ => {}
         }
         if depth == 0 {

@@ -12,8 +12,11 @@ use crate::session::{Usage, counted, start_threads};
 use crate::writing::Writing;
 use crate::{Session, Task};
 
-/// Turn the YAML configuration of hip-tests into Catch2 headers
+pub(super) const ABOUT: &str = "Turn the YAML configuration of hip-tests into Catch2 headers";
+
+/// The options of `rocm-gen catch2`.
 #[derive(Debug, Parser)]
+#[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(
     after_help = "Example:\n  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh"

@@ -21,8 +21,11 @@ const FILES: [(&str, &str); 7] = package_files!(
     "RocmGenTensile.cmake"
 );
 
-/// Write the CMake package, for `find_package(RocmGen)`
+pub(super) const ABOUT: &str = "Write the CMake package, for `find_package(RocmGen)`";
+
+/// The options of `rocm-gen cmake`.
 #[derive(Args, Debug)]
+#[command(about = ABOUT)]
 #[command(after_help = "Example:\n  rocm-gen cmake --output build/share/cmake/RocmGen")]
 pub struct CMake {
     /// The folder to write to

@@ -5,8 +5,11 @@ use clap_complete::Shell;
 
 use crate::{Command, Session, Task};
 
-/// Print the completion script for a shell
+pub(super) const ABOUT: &str = "Print the completion script for a shell";
+
+/// The options of `rocm-gen completions`.
 #[derive(Args, Debug)]
+#[command(about = ABOUT)]
 #[command(after_help = "Example:\n  rocm-gen completions bash")]
 pub struct Completions {
     /// The shell

@@ -11,8 +11,11 @@ use crate::session::{Usage, counted};
 use crate::writing::Writing;
 use crate::{Session, Task};
 
-/// Generate a header that names OpenCL's error codes and device types
+pub(super) const ABOUT: &str = "Generate a header that names OpenCL's error codes and device types";
+
+/// The options of `rocm-gen opencl`.
 #[derive(Debug, Parser)]
+#[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true)]
 #[command(after_help = "Example:\n  rocm-gen opencl include/CL --output build/clext.h")]
 pub struct OpenCl {

@@ -15,8 +15,11 @@ use crate::{Session, Task};
 
 const DEFAULT_MANIFEST: &str = "rocm-gen.yaml";
 
-/// Run the jobs of a manifest, in parallel
+pub(super) const ABOUT: &str = "Run the jobs of a manifest, in parallel";
+
+/// The options of `rocm-gen run`.
 #[derive(Args, Debug)]
+#[command(about = ABOUT)]
 #[command(after_help = "Example:\n  rocm-gen run rocm-gen.yaml opencl-errors --check")]
 pub struct Run {
     /// The manifest, told from a job's name by `.yaml` or `.yml` [default: rocm-gen.yaml]

@@ -1,5 +1,6 @@
 //! `rocm-gen stub`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -13,8 +14,12 @@ use crate::session::{Usage, counted};
 use crate::writing::Writing;
 use crate::{Session, Task};
 
-/// Stub a C API from its header: a complete library, a lazy loader, or a check of either
+pub(super) const ABOUT: &str =
+    "Stub a C API from its header: a complete library, a lazy loader, or a check of either";
+
+/// The options of `rocm-gen stub`.
 #[derive(Debug, Parser)]
+#[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(
     after_help = "Example:\n  rocm-gen stub --header include/tiny/tiny.h --prefix tiny --status-type tinyStatus_t \\\n    --return-value TINY_STATUS_NOT_SUPPORTED --mode stub --all --output build/stub.cpp"
@@ -169,7 +174,8 @@ impl Task for Stub {
         self.check_usage()?;
         let (settings, headers) = (reading.settings()?, Headers::default());
         let read = if self.mode == Mode::Strings { Api::read_types } else { Api::read };
-        let api = read(&settings, &headers, &mut session.diagnostics)?;
+        // Freeing it piece by piece would take a tenth of the run; the process is about to end.
+        let api = ManuallyDrop::new(read(&settings, &headers, &mut session.diagnostics)?);
         session.diagnostics.check()?;
         match &self.question {
             None => self.generate(&api, session)?,

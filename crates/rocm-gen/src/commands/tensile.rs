@@ -14,8 +14,11 @@ use crate::session::{Usage, counted, print_to_stderr};
 use crate::writing::{Writing, describe};
 use crate::{Session, Task};
 
-/// Write Tensile's kernels into .cpp and .h pairs
+pub(super) const ABOUT: &str = "Write Tensile's kernels into .cpp and .h pairs";
+
+/// The options of `rocm-gen tensile`.
 #[derive(Debug, Parser)]
+#[command(about = ABOUT)]
 #[command(after_help = "Example:\n  rocm-gen tensile merge kernels.jsonl --output build/kernels")]
 pub struct Tensile {
     #[command(subcommand)]

@@ -69,18 +69,21 @@ impl<'f> Parameters<'f> {
 
     /// The header's list, with a name for each parameter that has none.
     pub fn named(function: &'f Function<'_>) -> Self {
-        let (mut list, mut names, mut copied) = (String::new(), Vec::new(), 0);
+        let (mut list, mut names) =
+            (String::with_capacity(function.parameter_list.len()), Vec::new());
         for (index, parameter) in function.parameters.iter().enumerate() {
-            if parameter.name.is_empty() {
-                let name = format!("rocm_gen_argument{index}");
-                list.extend([&function.parameter_list[copied..parameter.name.start], " ", &name]);
-                copied = parameter.name.start;
-                names.push(Cow::Owned(name));
-            } else {
-                names.push(Cow::Borrowed(function.parts(parameter)[1]));
-            }
+            let [before, name, after] = function.parts(parameter);
+            let (space, name) = match name {
+                "" => (" ", Cow::Owned(format!("rocm_gen_argument{index}"))),
+                name => ("", Cow::Borrowed(name)),
+            };
+            list.extend([if index == 0 { "" } else { ", " }, before, space, &name, after]);
+            names.push(name);
         }
-        Self { list: Cow::Owned(list + &function.parameter_list[copied..]), names }
+        if function.is_variadic {
+            list.push_str(", ...");
+        }
+        Self { list: Cow::Owned(list), names }
     }
 }
 

@@ -23,6 +23,9 @@ const PAGE: u64 = 4096;
 /// Another program's text may, by chance, go on as ours would have for this many bytes.
 const COINCIDENCE: u64 = 64;
 
+/// More than the banner and line breaks around one kernel.
+const FRAMING: usize = 64;
+
 /// The first line of the journal; the two texts follow it.
 #[derive(Serialize, Deserialize)]
 struct Heading {
@@ -63,6 +66,13 @@ impl Journal {
             journal.push(side, preamble.as_bytes());
         }
         Ok(journal)
+    }
+
+    /// Makes room for `kernels`, so that a large call does not copy its text again and again.
+    pub fn reserve(&mut self, kernels: &[Kernel]) {
+        for (side, text) in self.texts.iter_mut().enumerate() {
+            text.reserve(kernels.iter().map(|kernel| kernel.texts[side].len() + FRAMING).sum());
+        }
     }
 
     fn push(&mut self, side: usize, bytes: &[u8]) {

@@ -101,9 +101,9 @@ pub(super) fn split_at_commas<'a, 't>(
         while let Some(token) = rest.get(index).filter(|token| !token.is(",")) {
             // After `=`, a `<` more likely compares.
             in_value |= token.is("=");
-            index = match token.text {
-                "(" | "[" | "{" => after_group(rest, index),
-                "<" if !in_value => after_template_arguments(rest, index),
+            index = match token.mark {
+                b'(' | b'[' | b'{' => after_group(rest, index),
+                b'<' if !in_value => after_template_arguments(rest, index),
                 _ => index + 1,
             };
         }
@@ -144,7 +144,7 @@ pub(super) fn find_name(
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         let mut next = index + 1;
-        match role(token.text) {
+        match token.is_word().then(|| role(token.text)).flatten() {
             Some(Role::Qualifier | Role::Convention) => {}
             Some(Role::Builtin) => (has_type, name) = (true, None),
             Some(Role::Tag) => {

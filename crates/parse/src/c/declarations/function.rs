@@ -1,7 +1,5 @@
 //! A function's signature, in pieces from which a definition can be spelt.
 
-use std::ops::Range;
-
 use super::Declarations;
 use super::declarator::{
     Role, after_group, after_qualified_name, after_tagged_type, find_name, is_at, is_called,
@@ -46,13 +44,11 @@ pub struct Function<'a> {
     pub is_noreturn: bool,
 }
 
-/// A parameter, as ranges of [`Function::parameter_list`].
-#[derive(Clone, Debug)]
+/// A parameter, whose text [`Function::parts`] gives.
+#[derive(Clone, Copy, Debug)]
 pub struct Parameter {
-    /// All of it.
-    pub whole: Range<usize>,
-    /// Its name; without one, the empty range where a name would go.
-    pub name: Range<usize>,
+    /// In the parameter list: its start, its name's start and end, and its end.
+    bounds: [u32; 4],
 }
 
 impl<'a> Function<'a> {
@@ -61,11 +57,10 @@ impl<'a> Function<'a> {
         [self.head.as_str(), &self.tail].concat()
     }
 
-    /// The text of `parameter` before its name, the name, and the text after it.
+    /// The text of `parameter` before its name, the name (empty if it has none), and the text after it.
     pub fn parts(&self, parameter: &Parameter) -> [&str; 3] {
-        let Parameter { whole, name } = parameter;
-        [whole.start..name.start, name.clone(), name.end..whole.end]
-            .map(|range| &self.parameter_list[range])
+        let bounds = parameter.bounds.map(|bound| bound as usize);
+        std::array::from_fn(|part| &self.parameter_list[bounds[part]..bounds[part + 1]])
     }
 
     /// The type of each parameter without white space, which tells overloads apart.
@@ -114,8 +109,8 @@ impl<'a> Function<'a> {
             head: spell(&head),
             tail: String::new(),
             convention,
-            parameter_list: String::with_capacity((close - open) * 6),
-            parameters: Vec::with_capacity((close - open).div_ceil(3)),
+            parameter_list: String::with_capacity((close - open) * 5),
+            parameters: Vec::with_capacity((close - open).div_ceil(4)),
             exceptions: String::new(),
             label: None,
             namespace: String::new(),
@@ -184,7 +179,9 @@ impl<'a> Function<'a> {
             }
             index = next;
         }
-        self.parameters.push(Parameter { whole: start..list.len(), name });
+        self.parameters.push(Parameter {
+            bounds: [start, name.start, name.end, list.len()].map(|bound| bound as u32),
+        });
         Ok(())
     }
 

@@ -90,24 +90,24 @@ impl<'a, 'p> Statements<'a, 'p> {
                     self.current.has_c_linkage = token.is("\"C\"");
                     continue;
                 }
-                Kind::Punctuation => match token.text {
-                    "[" if self.current.tokens.pop_if(|last| last.is("[")).is_some() => {
+                Kind::Punctuation => match token.mark {
+                    b'[' if self.current.tokens.pop_if(|last| last.is("[")).is_some() => {
                         depth = depth.saturating_sub(1);
                         self.skip_attribute(2, depth)?;
                         continue;
                     }
-                    "(" | "[" if depth == DECLARATION_DEPTH.value => {
+                    b'(' | b'[' if depth == DECLARATION_DEPTH.value => {
                         return Err(token.span().error(DECLARATION_DEPTH.exceeded()));
                     }
-                    "(" | "[" => depth += 1,
-                    ")" | "]" => depth = depth.saturating_sub(1),
-                    ";" => {
+                    b'(' | b'[' => depth += 1,
+                    b')' | b']' => depth = depth.saturating_sub(1),
+                    b';' => {
                         self.current.is_cut_off = depth > 0;
                         return Ok(true);
                     }
-                    "{" if self.open_brace(token, depth)? => return Ok(true),
-                    "{" => continue,
-                    "}" => {
+                    b'{' if self.open_brace(token, depth)? => return Ok(true),
+                    b'{' => continue,
+                    b'}' => {
                         self.scopes
                             .pop()
                             .ok_or_else(|| token.span().error("this `}` closes nothing"))?;
