@@ -25,6 +25,11 @@ fn check_yaml(vary: impl Fn(&str) -> String) {
 fn line_ends_and_blank_lines() {
     check(|_, text| text.replace('\n', "\r\n").into());
     check(|_, text| text.trim_end().into());
+    check(
+        |path, text| {
+            if path.ends_with(".jsonl") { text.into() } else { text.replace('\n', "\r").into() }
+        },
+    );
     check(|_, text| format!("\n{}", text.replace('\n', " \n\n")).into());
 }
 

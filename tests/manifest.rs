@@ -79,6 +79,8 @@ fn mistakes_are_reported_at_their_lines_before_any_job_runs() {
         "jobs:\n  a: {command: opencl, output: x/../a.h}\n  b: {command: opencl, output: ./a.h}\n",
     );
     project.fails("rocm-gen run", &["rocm-gen.yaml:3:", "`a` and `b` both write"]);
+    project.write("rocm-gen.yaml", "jobs:\n  a: {command: opencl, output: k/Kernels.h}\n  b: {command: tensile merge, input: x, output: k}\n");
+    project.fails("rocm-gen run", &["both write k/Kernels.h"]);
     project.write("rocm-gen.yaml", "version: 2\n");
     project.fails("rocm-gen run", &["version 1, not 2"]);
 }

@@ -1,5 +1,7 @@
 //! What every generating command promises about its output.
 
+use rocm_gen_output::{Batch, Mode};
+
 use crate::support::{Project, words};
 
 /// Each tool on the example: its command, an output, an input, and an edit to that input.
@@ -157,4 +159,16 @@ fn a_closed_pipe_is_no_failure() {
             .status();
         assert_eq!(status.unwrap().code(), Some(0), "{arguments}");
     }
+}
+
+#[test]
+fn if_one_file_cannot_be_put_in_place_the_others_are_put_back() {
+    let project = Project::with(&[("old", "old")]);
+    let mut batch = Batch::new(Mode::Write);
+    ["old", "new", "blocked"]
+        .iter()
+        .for_each(|name| batch.add(&project.path(name), b"new").unwrap());
+    project.ok("mkdir blocked");
+    assert!(batch.commit().unwrap_err().to_string().contains("blocked"));
+    assert_eq!(project.ok("ls -A; cat old"), "blocked\nold\nold");
 }

@@ -145,3 +145,17 @@ fn with_split_an_edit_touches_one_group() {
             && !group.contains("#define B ")
     );
 }
+
+#[test]
+fn anchors_work_from_and_in_files_written_in_braces() {
+    let project = suite("");
+    project.write(
+        "configs/definitions.yaml",
+        "{definitions: {one: &one {level: !!int 1}, both: &both [amd_linux, asan]}}",
+    );
+    project.write(
+        "configs/unit/g.yaml",
+        "--- # braces\n{g: {A: *one, B: {disabled: [*both, gfx90a]}}}",
+    );
+    assert_eq!(tags(&project, BUILD), ["A [level_1][g]", "B [.]"]);
+}

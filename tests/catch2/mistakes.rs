@@ -22,10 +22,15 @@ fn a_mistake_fails_at_its_true_line_with_a_suggestion() {
         ("level: 010", "octal"),
         ("tags: ['']", "empty tag"),
         ("tags: ['a]b']", "cannot hold ']'"),
-        ("tags: [[a]]", "single value"),
+        ("tags: [{a: b}]", "single value"),
+        ("tags: a, b", "the list `[a, b]`"),
+        ("<: *level_0", "did you mean `<<`"),
+        ("disabled: true", "name the targets"),
+        ("disabled: [amd_win]", "did you mean `amd_windows`"),
+        ("disabled: [amd_linux_gfx942]", "did you mean `linux_gfx942`"),
         ("tags: [_x]", "letter or digit"),
         ("tags: ['!mayfale']", "did you mean `!mayfail`"),
-        ("tags: [!mayfail ]", "write \"!mayfail\""),
+        ("tags: [!mayfail]", "write \"!mayfail\""),
         ("tags: [\"a\\nb\"]", "cannot hold"),
         ("<<: *level_7", "no anchor is named `level_7`"),
         ("<<: level_2", "alias starts with `*`"),
@@ -44,7 +49,10 @@ fn all_mistakes_come_in_one_run_and_the_old_header_stays() {
     let project = suite("A: *level_0");
     project.ok(GENERATE);
     let old = project.stamp("cases.hh");
-    project.append("configs/unit/g.yaml", "  Not-A-Name:\n  int:\n  B: level_0\n");
+    project.append(
+        "configs/unit/g.yaml",
+        "  Not-A-Name:\n  int:\n  B: level_0\n  E: *absent\n  disabled:\n",
+    );
     project.write("configs/stress.yaml", "# Licence\n---\nstress:\n  A: *level_2\n");
     project.write("configs/stray.yaml", "other:\n  C:\n");
     project.write("configs/unit/broken.yaml", "broken:\n  D: [\n");
@@ -52,6 +60,8 @@ fn all_mistakes_come_in_one_run_and_the_old_header_stays() {
         "g.yaml:4:",
         "g.yaml:5:",
         "g.yaml:6:",
+        "g.yaml:7:",
+        "g.yaml:8:",
         "stress.yaml:4:",
         "at configs/unit/g.yaml:3",
         "stray.yaml:1:",
@@ -89,6 +99,10 @@ fn a_features_file_must_speak_of_exactly_the_declared_features() {
 #[test]
 fn a_wrong_command_line_is_bad_usage() {
     let project = suite("A:");
+    project
+        .run("rocm-gen catch2 configs linux amd gfx942 cases.hh")
+        .exits(2, &["PLATFORM OS ARCH"]);
+    project.warns("rocm-gen catch2 configs amd linux gxf942 cases.hh", &["did you mean `gfx942`"]);
     project
         .run("rocm-gen catch2 configs amd linx gfx942 cases.hh")
         .exits(2, &["did you mean `linux`"]);

@@ -40,6 +40,11 @@ fn check_compares_the_entries_with_the_sources() {
         project.warns(&check, &["g.yaml:6:", "`Orphan`"]).stderr.matches("warning").count(),
         1
     );
+    assert!(
+        project
+            .ok(&format!("{check} --stamp checked --depfile deps.d; test -f checked; cat deps.d"))
+            .contains("src/math.hh")
+    );
     project.write("src/b.cpp", "#ifdef _WIN32\nHIP_TEST_CASE(Orphon) {}\n#endif\n");
     project.fails(&check, &["b.cpp:2:", "`Orphon` has no entry", "did you mean `Orphan`"]);
     project.fails(&format!("{CHECK} --sources absent"), &["absent"]);
@@ -78,6 +83,8 @@ fn list_filters_and_counts() {
         ("--group stress", "D"),
         ("--level 0,1", "B C D"),
         ("--tag slow", "A D"),
+        ("--tag '[stress]'", "D"),
+        ("--target nvidia_linux --target amd_windows", "B D"),
         ("--skipped", "B C D"),
         ("--enabled", "A"),
         ("--target amd_windows", "B D"),

@@ -41,6 +41,7 @@ const FORMS: &[(&str, &str)] = &[
     ("API st xyA@(void (*)(int), int[3], const st, struct s@*, unsigned, char* const*);", "xyA@"),
     ("API void (*xyA@(int n))(int);", "xyA@"),
     ("API st (xyA@)(int n);", "xyA@"),
+    ("typedef int id@;\nAPI id@ xyA@(int id@);", "xyA@"),
     ("API st xyA@(int n), xyB@(int n), *xyC@();", "xyA@ xyB@ xyC@"),
     ("API auto xyA@(int n) -> st;", "xyA@"),
     ("typedef st handler@(int n);\nAPI handler@ xyA@;", "xyA@"),
@@ -66,8 +67,8 @@ fn all_forms() -> (String, Vec<String>) {
 /// With `hides_macros`, the macros come from a header that rocm-gen cannot find.
 fn check_forms(hides_macros: bool) {
     let (forms, names) = all_forms();
-    let project = api(&format!("#include <xy-config.h>\n{forms}"));
-    project.write("hidden/xy-config.h", MACROS);
+    let project = api(&format!("#include <xy-export.h>\n{forms}"));
+    project.write("hidden/xy-export.h", MACROS);
     let options = format!("{XY} {}", if hides_macros { "" } else { "-Ihidden" });
     let listed = project.run(&format!("rocm-gen stub list {options}")).exits(0, &[]);
     assert_eq!(

@@ -132,3 +132,24 @@ fn the_json_list_has_signatures_and_places() {
     });
     assert_eq!(listed, [expected]);
 }
+
+#[test]
+fn a_header_preprocessed_as_c_gives_c_functions() {
+    let header =
+        "#include <stdbool.h>\n#ifdef __cplusplus\nextern \"C\"\n#endif\nint c_set(bool on);\n";
+    let project = Project::with(&[("c.h", header)]);
+    let options =
+        "--prefix c_ --status-type int --return-value 1 --include c.h --mode loader --library x";
+    assert!(project.ok(&format!("cc -E c.h > c.i; rocm-gen stub --header c.i {options} -qo l.cpp; c++ -c l.cpp; nm -j l.o")).contains("c_set\n"));
+}
+
+#[test]
+fn a_flags_file_gives_folders_and_macros() {
+    let project = api("#include <more.h>\n#if A && !defined(B) && C\nAPI st xyA();\n#endif");
+    project.write("build/inc/more.h", "API st xyMore();");
+    project.write("build/flags", "-O2\n-DA\n-D\nB\n-UB\n-isystem\ninc\n");
+    assert_eq!(
+        words(&project.ok(&format!("rocm-gen stub list {XY} --flags-file build/flags -DC"))),
+        ["xyA", "xyMore"]
+    );
+}

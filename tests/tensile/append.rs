@@ -106,6 +106,8 @@ fn losing_one_file_is_noticed_and_only_that_one_is_written_again() {
     project.ok("rm out/Kernels.h");
     assert!(append(&project, "a b").contains("only in part"));
     assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
+    project.ok("sed -i 's/$/\\r/' out/Kernels.*");
+    assert!(append(&project, "").contains("2 of the kernels written to this pair are now changed"));
 }
 
 #[test]

@@ -127,3 +127,16 @@ fn a_power_loss_is_noticed_and_what_it_took_is_not_skipped() {
     assert!(project.read("out/Kernels.cpp").ends_with(kernel("b", 1)["src"].as_str().unwrap()));
     project.warns(&format!("truncate -s 10 out/.rocm-gen/Kernels.index; {APPEND}"), &["damaged"]);
 }
+
+/// The journal is written by hand, as a kill just before the first write leaves it.
+#[test]
+fn another_programs_kernel_that_starts_like_ours_is_not_cut() {
+    let project = project("a");
+    let (start, shared) = ("\n".repeat(3600), "#define SHARED 1\n".repeat(30));
+    let (ours, theirs) = (format!("{shared}int ours;\n"), format!("{start}{shared}long theirs;\n"));
+    let heading = serde_json::json!({"version": 1, "stem": "Kernels", "offsets": [3600, 0], "lengths": [ours.len(), 0], "entries": []});
+    project.write(JOURNAL, format!("{heading}\n{ours}"));
+    project.write("out/Kernels.cpp", &theirs);
+    project.ok(APPEND);
+    assert!(project.read("out/Kernels.cpp").starts_with(&format!("{theirs}// begin a")));
+}

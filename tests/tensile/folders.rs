@@ -54,5 +54,12 @@ fn a_missing_header_or_merging_in_place_is_an_error() {
     let project = project("");
     project.write("in/a.cpp", "int a;\n");
     project.fails("rocm-gen tensile merge in --output out", &["in/a.h"]);
-    project.fails("touch in/a.h; rocm-gen tensile merge in --output ./in/", &["also an input"]);
+    for action in ["merge", "append"] {
+        project.fails(
+            &format!("touch in/a.h; rocm-gen tensile {action} in --output ./in/"),
+            &["also an input"],
+        );
+    }
+    project.ok("touch in/static.h; rocm-gen tensile append in --output out --depfile deps.d; test -f out/static.h");
+    assert!(project.read("deps.d").starts_with("out/Kernels.cpp:"));
 }

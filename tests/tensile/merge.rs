@@ -1,5 +1,8 @@
 //! `merge`, from records.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::json;
 
 use super::{kernel, kernels_in, project, records, with};
@@ -147,6 +150,7 @@ fn keep_going_drops_failed_kernels_and_helpers() {
             with(with(kernel("h", 1), "err", "1"), "kind", "helper")
         ),
     );
+    project.append("in.jsonl", "{\"name\": \"textless\", \"err\": 1, \"src\": null}");
     project.warns(&format!("{MERGE} --keep-going"), &["in.jsonl:2:", "`b`", "`h`"]);
     assert_eq!(kernels_in(&project, "out/Kernels"), ["a"]);
 }
@@ -203,4 +207,24 @@ fn memory_stays_small_at_ten_times_the_real_size() {
             [0, 1].map(|index| words(&measured)[index].parse::<usize>().unwrap());
         assert!(kilobytes < 64_000 && bytes > 320_000_000, "{measured}");
     }
+}
+
+#[test]
+fn an_interrupted_merge_leaves_no_temporary_file() {
+    let project = Project::with(&[(
+        "in.jsonl",
+        &format!("{}\n{}\n", kernel("a", 40_000), kernel("b", 40_000)),
+    )]);
+    let mut merge = project
+        .command("rocm-gen")
+        .args(["tensile", "merge", "-", "-o", "out"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = merge.stdin.take().unwrap();
+    input.write_all(project.read("in.jsonl").as_bytes()).unwrap();
+    project
+        .ok(&format!("until ls -A | grep -q rocm-gen; do sleep 0.01; done; kill {}", merge.id()));
+    merge.wait().unwrap();
+    assert_eq!(project.ok("ls -A"), "in.jsonl\n");
 }

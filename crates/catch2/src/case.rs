@@ -82,6 +82,12 @@ impl<'a> Case<'a> {
                 error.help("use letters, digits and `_`, with no digit first and no C++ keyword"),
             );
         }
+        if FIELDS.contains(&&*name.text) {
+            let error = name
+                .span
+                .error(format!("`{}` is a field, but stands where a case belongs", name.text));
+            diagnostics.push(error.help("indent it below its case"));
+        }
         let mut case = Self {
             name,
             given_levels: Vec::new(),
@@ -95,6 +101,19 @@ impl<'a> Case<'a> {
         for field @ Entry { key, node } in diagnostics.recover(fields).unwrap_or_default() {
             match &*key.text {
                 "level" => number::levels(node, &mut case.given_levels, diagnostics),
+                "tags"
+                    if let Value::Text(text) = &node.value
+                        && text.contains(',') =>
+                {
+                    diagnostics.push(
+                        node.span
+                            .error("this would be one tag with a comma in it")
+                            .help(format!("did you mean the list `[{text}]`?")),
+                    );
+                }
+                "<" | "<<<" | ">>" => {
+                    diagnostics.push(key.span.error("unknown field").help("did you mean `<<`?"))
+                }
                 "tags" => {
                     case.tags = each_text(node, "a tag", diagnostics, |text, _| {
                         tag::check(&text).map(|()| text)
@@ -184,7 +203,7 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// Reads a scalar or a list of them, and reports each that `read` refuses.
+/// Reads a scalar or a list of them, which may hold aliases of lists, and reports each that `read` refuses.
 fn each_text<'a, T>(
     node: &Node<'a>,
     what: &str,
@@ -195,7 +214,7 @@ fn each_text<'a, T>(
         let outcome = item.text(what).and_then(|text| read(text, diagnostics));
         diagnostics.recover(outcome)
     };
-    node.items().iter().filter_map(read_item).collect()
+    node.flattened().filter_map(read_item).collect()
 }
 
 fn declared<'a>(feature: Text<'a>, features: &[String]) -> Result<Text<'a>, Diagnostic> {

@@ -1,6 +1,6 @@
 //! Levels, counts and sizes, as people write them.
 
-use rocm_gen_parse::yaml::{Node, Text, Value};
+use rocm_gen_parse::yaml::{Node, Text};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 /// Adds the levels in `node` to `levels`, which stay ascending and distinct.
@@ -13,11 +13,10 @@ pub(crate) fn levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut D
 }
 
 fn collect_levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut Diagnostics) {
-    for item in node.items() {
-        match (&item.value, item.get("level")) {
-            (Value::List(_), _) => collect_levels(item, levels, diagnostics),
-            (_, Some(inner)) => collect_levels(inner, levels, diagnostics),
-            _ => levels
+    for item in node.flattened() {
+        match item.get("level") {
+            Some(inner) => collect_levels(inner, levels, diagnostics),
+            None => levels
                 .extend(diagnostics.recover(item.text("a level").and_then(|text| level(&text)))),
         }
     }

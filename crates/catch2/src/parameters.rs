@@ -2,7 +2,7 @@
 
 use rocm_gen_parse::c::{Quoted, is_identifier};
 use rocm_gen_parse::yaml::{Entry, Node, Text, Value};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, spelling};
 use rustc_hash::FxHashSet;
 
 use crate::{Suite, number};
@@ -34,8 +34,9 @@ const KNOWN_KEYS: [(&str, Scalar, bool); 11] = [
     ("math_reduction_factor", Scalar::Double, false),
 ];
 
-/// Names that the generated structure uses, and that a member would hide.
-const RESERVED_KEYS: [&str; 5] = ["size_t", "int64_t", "uint64_t", "std", "LevelParameters"];
+/// Names that a member would hide from the generated structure, and macros in lower case.
+const RESERVED_KEYS: &str =
+    "size_t int64_t uint64_t std LevelParameters errno linux unix stdin stdout stderr NULL EOF";
 
 /// Test parameters, complete and in range for every level.
 #[derive(Debug)]
@@ -127,8 +128,16 @@ fn keys(given: &[&Entry<'_>], diagnostics: &mut Diagnostics) -> Vec<Key> {
     for Entry { key, .. } in given {
         if keys.iter().any(|known| known.name == key.text) {
             continue;
-        } else if !is_identifier(key) || RESERVED_KEYS.contains(&&*key.text) {
+        } else if !is_identifier(key) || RESERVED_KEYS.split(' ').any(|reserved| reserved == &**key)
+        {
             diagnostics.push(not_a_name(key));
+        }
+        if let Some(intended) = spelling::intended(key, KNOWN_KEYS.map(|(name, ..)| name)) {
+            diagnostics.push(
+                key.span
+                    .warning(format!("`{}` is taken as a new key", key.text))
+                    .help(format!("did you mean `{intended}`?")),
+            );
         }
         let values = values_of(key);
         let items: Vec<_> = values.iter().flat_map(|node| node.items()).collect();

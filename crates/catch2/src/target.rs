@@ -1,6 +1,6 @@
 //! Builds, and the targets by which a case names some of them.
 
-use rocm_gen_parse::{Diagnostic, spelling};
+use rocm_gen_parse::{Diagnostic, Diagnostics, spelling};
 
 use crate::tag;
 
@@ -36,6 +36,12 @@ impl Build {
             match spelling::intended(&text, known.iter().copied())
                 .filter(|intended| *intended != text)
             {
+                None if !known.contains(&text.as_str())
+                    && PLATFORMS.iter().chain(&SYSTEMS).any(|other| *other == text) =>
+                {
+                    Err(Diagnostic::error(format!("`{text}` is no {what}"))
+                        .help("the order is PLATFORM OS ARCH"))
+                }
                 Some(intended) => Err(Diagnostic::error(format!(
                     "unknown {what} `{text}`; did you mean `{intended}`?"
                 ))),
@@ -52,12 +58,44 @@ impl Build {
         })
     }
 
-    /// The builds that match all of `targets`, with whatever they do not say left open.
-    pub fn described_by(targets: &[Target]) -> Self {
+    /// Warns of each name that no known target can match.
+    pub fn report_unknown_names(&self, diagnostics: &mut Diagnostics) {
+        let platform = self.platform.iter().filter(|name| !PLATFORMS.contains(&name.as_str()));
+        let os = self.os.iter().filter(|name| !SYSTEMS.contains(&name.as_str()));
+        // Where a build has no GPU architecture, hip-tests passes the OS again.
+        let architectures = self
+            .architectures
+            .iter()
+            .flatten()
+            .filter(|name| !is_architecture(name) && !SYSTEMS.contains(&name.as_str()));
+        for name in platform.chain(os).chain(architectures) {
+            let warning = Diagnostic::warning(format!(
+                "`{name}` is not a known platform, OS or architecture"
+            ));
+            diagnostics.push(
+                warning
+                    .help(correction(name).unwrap_or_else(|| {
+                        "only a target of this very name matches it".to_owned()
+                    })),
+            );
+        }
+    }
+
+    /// The builds that match all the targets in the list `description`, with the rest left open.
+    pub fn described_by(description: &str) -> Result<Self, Diagnostic> {
         let mut build = Self::default();
-        for target in targets {
-            build.platform = target.platform.map(str::to_owned).or(build.platform);
-            build.os = target.os.map(str::to_owned).or(build.os);
+        for target in description.split([',', ';']).map(Target::parse) {
+            let target = target?;
+            for (part, wanted) in
+                [(&mut build.platform, target.platform), (&mut build.os, target.os)]
+            {
+                if wanted
+                    .is_some_and(|wanted| part.get_or_insert_with(|| wanted.to_owned()) != wanted)
+                {
+                    return Err(Diagnostic::error(format!("no build is all of `{description}`"))
+                        .help("give --target once for each build"));
+                }
+            }
             if target.text == ASAN {
                 build.has_asan = Some(true);
             } else if let Some(architecture) =
@@ -66,7 +104,7 @@ impl Build {
                 build.architectures.get_or_insert_default().push(architecture.to_owned());
             }
         }
-        build
+        Ok(build)
     }
 
     /// The tags for the architectures: each processor, and each target ID too.
@@ -94,7 +132,7 @@ pub struct Target {
 
 impl Target {
     /// Reads a target. One that is malformed or misspelt is an error; one merely unknown is not.
-    pub fn parse(spelling: &str) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(spelling: &str) -> Result<Self, Diagnostic> {
         let text = spelling.to_ascii_lowercase();
         let refuse = |help: String| {
             Err(Diagnostic::error(format!("`{spelling}` is not a valid target")).help(help))
@@ -221,13 +259,22 @@ fn correction(text: &str) -> Option<String> {
     let suggest = |intended: &str| Some(format!("did you mean `{intended}`?"));
     let known = || PAIRS.into_iter().chain(PLATFORMS).chain(SYSTEMS).chain([ASAN, SPIRV]);
     let shortened = || PAIRS.into_iter().find(|pair| text.contains('_') && pair.starts_with(text));
-    if let Some(intended) = spelling::intended(text, known())
-        .or_else(shortened)
+    if let Some(intended) = shortened()
+        .or_else(|| spelling::intended(text, known()))
         .filter(|_| !OTHER_SANITIZERS.contains(&text))
     {
         return suggest(intended);
     }
+    if matches!(text, "true" | "false" | "yes" | "no" | "all" | "always") {
+        return Some("name the targets; `[amd, nvidia]` is all of them".to_owned());
+    }
     let (first, rest) = text.split_once(['_', '-']).unwrap_or(("", text));
+    if PLATFORMS.contains(&first)
+        && rest.matches('_').count() < 2
+        && Target::parse(rest).is_ok_and(|target| target.architecture.is_some())
+    {
+        return suggest(rest);
+    }
     if PAIRS.contains(&format!("{rest}_{first}").as_str()) {
         return suggest(&format!("{rest}_{first}"));
     } else if is_architecture(rest)

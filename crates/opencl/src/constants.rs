@@ -8,18 +8,18 @@ use rustc_hash::FxHashSet;
 /// A little more than Khronos's headers define.
 const USUAL_MACRO_COUNT: usize = 1700;
 
-/// OpenCL's integer typedefs, which casts may name.
+/// OpenCL's integer typedefs, which casts may name, and `INT32_C` and its like, which act as casts.
 struct OpenClTypes;
 
 impl Scope for OpenClTypes {
     fn integer_type(&self, name: &str) -> Option<IntegerType> {
-        Some(match name.strip_prefix("cl_")? {
+        Some(match name.strip_prefix("cl_").or(name.strip_suffix("_C"))? {
             "char" => IntegerType::signed(8),
             "short" => IntegerType::signed(16),
-            "int" => IntegerType::signed(32),
-            "long" => IntegerType::signed(64),
-            "uint" | "bool" => IntegerType::unsigned(32),
-            "ulong" | "bitfield" | "device_type" => IntegerType::unsigned(64),
+            "int" | "INT32" => IntegerType::signed(32),
+            "long" | "INT64" => IntegerType::signed(64),
+            "uint" | "bool" | "UINT32" => IntegerType::unsigned(32),
+            "ulong" | "bitfield" | "device_type" | "UINT64" => IntegerType::unsigned(64),
             _ => return None,
         })
     }

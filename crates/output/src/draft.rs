@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use crate::commit::{Finished, Outcome, Stream};
 use crate::place::{Place, existing_ancestor, locate};
+use crate::temporary::Temporaries;
 use crate::{Error, Mode};
 
 /// Small pieces are gathered up to this size, which saves system calls.
@@ -32,28 +34,6 @@ enum State {
     Staging(TempPath),
     Stale(&'static str),
     Streaming(Stream),
-}
-
-#[derive(Debug)]
-pub(crate) struct Stream {
-    is_standard_output: bool,
-    content: Vec<u8>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Outcome {
-    Unchanged,
-    Staged(TempPath),
-    Stale(&'static str),
-    Streamed(Stream),
-}
-
-#[derive(Debug)]
-pub(crate) struct Finished {
-    pub path: PathBuf,
-    pub destination: PathBuf,
-    pub existed: bool,
-    pub outcome: Outcome,
 }
 
 impl Draft {
@@ -217,52 +197,11 @@ impl Draft {
         // Opened as any file is, it gets the usual permissions and not a temporary file's.
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let folder = existing_ancestor(&self.destination);
-        let (mut file, temporary) =
-            tempfile::Builder::new().prefix(".rocm-gen-").make_in(folder, create)?.into_parts();
+        let (mut file, temporary) = Temporaries::lock().make(folder, create)?.into_parts();
         if matched > 0 && io::copy(&mut self.open_old(0)?.take(matched), &mut file)? != matched {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         (self.state, self.handle) = (State::Staging(temporary), Some(file));
         Ok(())
-    }
-}
-
-impl Finished {
-    pub fn create_folder(&self) -> Result<(), Error> {
-        match (&self.outcome, self.destination.parent()) {
-            (Outcome::Staged(_), Some(folder)) if !self.existed => fs::create_dir_all(folder)
-                .map_err(|error| Error::Unwritable(self.path.clone(), error)),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn commit(self) -> Result<(), Error> {
-        let outcome = match self.outcome {
-            Outcome::Unchanged | Outcome::Stale(_) => Ok(()),
-            Outcome::Staged(temporary) => replace(temporary, &self.destination, self.existed),
-            Outcome::Streamed(stream) => stream.send(&self.path),
-        };
-        outcome.map_err(|error| Error::Unwritable(self.path, error))
-    }
-}
-
-fn replace(temporary: TempPath, destination: &Path, existed: bool) -> io::Result<()> {
-    if existed && let Ok(old) = fs::metadata(destination) {
-        fs::set_permissions(&temporary, old.permissions())?;
-    }
-    Ok(temporary.persist(destination)?)
-}
-
-impl Stream {
-    fn send(self, path: &Path) -> io::Result<()> {
-        let outcome = if self.is_standard_output {
-            io::stdout().write_all(&self.content).and_then(|()| io::stdout().flush())
-        } else {
-            OpenOptions::new().append(true).open(path)?.write_all(&self.content)
-        };
-        // A reader such as `head` has all that it wants.
-        outcome.or_else(
-            |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-        )
     }
 }

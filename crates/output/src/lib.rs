@@ -3,9 +3,11 @@
 //! A [`Batch`] gathers the files of one run. Each is compared with what is there as it is written,
 //! so an unchanged file is never touched; the rest wait under temporary names until all are ready.
 
+mod commit;
 mod depfile;
 mod draft;
 mod place;
+mod temporary;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -13,8 +15,9 @@ use std::{fmt, io};
 
 pub use draft::Draft;
 pub use place::{existing_ancestor, normalize};
+pub use temporary::exit_cleanly;
 
-use self::draft::{Finished, Outcome};
+use self::commit::{Finished, Outcome};
 
 /// Whether a [`Batch`] writes its files or only looks at them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,10 +143,14 @@ impl Batch {
         Ok(())
     }
 
-    /// Adds a Makefile rule that makes `target`, or else the files so far, depend on the inputs.
-    pub fn add_depfile(&mut self, path: &Path, target: Option<&Path>) -> Result<(), Error> {
-        let products = self.products.iter().map(|file| file.path.as_path());
-        let targets: Vec<_> = target.map_or_else(|| products.collect(), |target| vec![target]);
+    /// Adds a Makefile rule that makes `targets`, or else the files so far, depend on the inputs.
+    pub fn add_depfile(&mut self, path: &Path, targets: &[PathBuf]) -> Result<(), Error> {
+        let products =
+            self.products.iter().map(|file| file.path.as_path()).filter(|_| targets.is_empty());
+        let mut targets: Vec<_> = targets.iter().map(PathBuf::as_path).chain(products).collect();
+        if targets.is_empty() {
+            targets.push(path);
+        }
         self.add_record(path, &depfile::render(&targets, &self.inputs)?)
     }
 
@@ -165,11 +172,7 @@ impl Batch {
             if is_unchanged { &mut report.unchanged } else { &mut report.written }
                 .push(file.path.clone());
         }
-        // Whatever is likely to fail comes before the first file is replaced.
-        let mut files: Vec<_> = self.products.into_iter().chain(self.records).collect();
-        files.iter().try_for_each(Finished::create_folder)?;
-        files.sort_by_key(|file| !matches!(file.outcome, Outcome::Streamed(_)));
-        files.into_iter().try_for_each(Finished::commit)?;
+        commit::commit(self.products.into_iter().chain(self.records).collect())?;
         Ok(report)
     }
 

@@ -70,7 +70,13 @@ impl Source {
 
     /// Reads a file. A byte that is not UTF-8 becomes U+FFFD, which is harmless in a comment.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let text = String::from_utf8(read_bytes(path)?)
+        let mut bytes = read_bytes(path)?;
+        // To compilers and to YAML, a carriage return by itself ends a line too.
+        let lone: Vec<_> = memchr::memchr_iter(b'\r', &bytes)
+            .filter(|at| bytes.get(at + 1) != Some(&b'\n'))
+            .collect();
+        lone.into_iter().for_each(|at| bytes[at] = b'\n');
+        let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Ok(Self::new(path, text))
     }

@@ -1,4 +1,4 @@
-//! The options that every generating command has.
+//! The options by which a command fits into a build.
 
 use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,14 @@ use crate::session::counted;
 pub(crate) struct Writing {
     /// Write nothing, and fail if any output is stale
     #[arg(long)]
-    pub check: bool,
+    check: bool,
+    #[command(flatten)]
+    pub tracking: Tracking,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Build integration")]
+pub(crate) struct Tracking {
     /// Write a Makefile rule that lists the files and folders read
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
@@ -28,26 +35,32 @@ pub(crate) struct Writing {
     pub quiet: bool,
 }
 
-impl Writing {
-    pub fn batch(&self) -> Batch {
-        Batch::new(if self.check { Mode::Check } else { Mode::Write })
-    }
-
+impl Tracking {
     /// `outputs`, and the files that these options add.
     pub fn outputs<'p>(&'p self, outputs: impl IntoIterator<Item = &'p PathBuf>) -> Vec<PathBuf> {
         outputs.into_iter().chain(&self.depfile).chain(&self.stamp).cloned().collect()
     }
 
-    /// Puts the files in place.
-    pub fn commit(&self, mut batch: Batch) -> anyhow::Result<Report> {
+    /// Puts the files in place. `targets` are outputs that were written some other way.
+    pub fn commit(&self, mut batch: Batch, targets: &[PathBuf]) -> anyhow::Result<Report> {
         if let Some(depfile) = &self.depfile {
-            batch.add_depfile(depfile, self.stamp.as_deref())?;
+            batch.add_depfile(
+                depfile,
+                if self.stamp.is_some() { self.stamp.as_slice() } else { targets },
+            )?;
         }
+        let stamp = self.stamp.as_ref().filter(|_| batch.mode() == Mode::Write);
         let report = batch.commit()?;
-        if let Some(stamp) = self.stamp.as_ref().filter(|_| !self.check) {
+        if let Some(stamp) = stamp {
             touch(stamp).with_context(|| format!("cannot write {}", stamp.display()))?;
         }
         Ok(report)
+    }
+}
+
+impl Writing {
+    pub fn batch(&self) -> Batch {
+        Batch::new(if self.check { Mode::Check } else { Mode::Write })
     }
 
     /// Puts the files in place, and says so in a line that ends with what they hold.
@@ -57,9 +70,9 @@ impl Writing {
         contents: &str,
         session: &mut Session,
     ) -> anyhow::Result<()> {
-        let report = self.commit(batch)?;
+        let report = self.tracking.commit(batch, &[])?;
         // The line must not end up in the generated text.
-        if !self.quiet && !report.used_stream {
+        if !self.tracking.quiet && !report.used_stream {
             session.stdout += &format!("{} ({contents})\n", describe(&report));
         }
         Ok(())

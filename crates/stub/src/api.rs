@@ -66,8 +66,8 @@ impl<'a> Api<'a> {
     }
 
     /// The paths at which a new file would be included.
-    pub fn absent_inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.preprocessor.missing().iter().flat_map(|include| &include.tried)
+    pub fn absent_inputs(&self) -> &[PathBuf] {
+        self.preprocessor.absent()
     }
 
     pub(crate) fn status_enum(&self) -> Option<&Enum<'a>> {
@@ -105,10 +105,9 @@ pub(crate) fn plain_type(spelling: &str) -> &str {
         .fold(spelling, |rest, word| rest.strip_prefix(word).unwrap_or(rest))
 }
 
-/// Generated headers, which are absent at configure time, and other libraries' hold no API.
+/// Export and version headers, which are absent at configure time, and other libraries' hold no API.
 fn may_hide_api(include: &MissingInclude<'_>, settings: &Settings) -> bool {
     let stem = folder::stem(Path::new(&include.name)).to_lowercase();
-    let is_generated =
-        ["export", "exports", "version", "config"].iter().any(|ending| stem.ends_with(ending));
+    let is_generated = ["export", "exports", "version"].iter().any(|ending| stem.ends_with(ending));
     !is_generated && !settings.is_foreign(&include.name)
 }

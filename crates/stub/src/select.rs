@@ -53,7 +53,13 @@ pub(crate) fn functions<'a>(
     };
 
     functions.retain(|function| !settings.excludes(function.name.text));
-    if settings.request.extern_c {
+    // What `cc -E` read as C has lost its `extern "C"` too.
+    let is_preprocessed = |function: &Function<'_>| {
+        matches!(function.name.span().source.text().as_bytes(), [b'#', b' ', b'0' | b'1', b' ', ..])
+    };
+    if settings.request.extern_c
+        || functions.iter().all(|function| !function.has_c_linkage && is_preprocessed(function))
+    {
         functions.iter_mut().for_each(|function| function.has_c_linkage = true);
     }
     let mut selected = distinct(functions);

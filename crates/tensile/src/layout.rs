@@ -72,6 +72,12 @@ impl Layout {
         })
     }
 
+    /// The pairs in `folder` that kernels without a group may go to.
+    pub fn shared_pairs(self, folder: &Path) -> impl Iterator<Item = Pair> {
+        (0..if self.merges { self.shard_count() } else { 0 })
+            .map(move |shard| Pair::new(folder, &self.shard_stem(shard)))
+    }
+
     pub(crate) fn shard_count(self) -> usize {
         self.shards.max(1)
     }

@@ -52,9 +52,6 @@ impl Merge<'_> {
         for stem in self.pairs {
             diagnostics.recover(check_stem("pair", stem.strip_prefix("Kernels/").unwrap_or(stem)));
         }
-        if same_file::is_same_file(input.path, self.folder).unwrap_or(false) {
-            return Err(rocm_gen_output::Error::IsInput(self.folder.to_owned()).into());
-        }
         diagnostics.check()?;
         // With nothing there to compare with, the lock can wait, and a failed run leaves no trace.
         let writes = batch.mode() == Mode::Write;
@@ -72,7 +69,8 @@ impl Merge<'_> {
         let mut assigner = Assigner::new(self.layout, self.assignment);
         let mut writers = Writers::new(self.folder, batch);
         let mut kernels = 0;
-        let read = input.for_each(diagnostics, |kernel| {
+        let input_path = input.path;
+        let extras = input.for_each(self.folder, diagnostics, |kernel| {
             kernels += 1;
             if let Some(stem) = assigner.at_once(&kernel.label) {
                 return writers.add(stem, &kernel.label, &kernel.texts);
@@ -94,12 +92,10 @@ impl Merge<'_> {
         }
         self.start_promised_pairs(&mut writers, diagnostics)?;
         let written = writers.finish(self.layout.merges)?;
-        for header in &read.static_headers {
-            let text = rocm_gen_parse::source::read_bytes(header)
-                .map_err(|error| diagnostics.fail(error))?;
-            batch.add(&self.folder.join(header.file_name().unwrap_or_default()), &text)?;
+        if extras.is_empty {
+            diagnostics.push(Diagnostic::warning("there is no kernel here").in_file(input_path));
         }
-        batch.depend_on(read.inputs);
+        extras.add_to(batch, self.folder, diagnostics)?;
 
         let lock = if writes && !has_files { Some(lock()?) } else { early_lock };
         let sources = written

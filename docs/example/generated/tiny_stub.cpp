@@ -51,9 +51,9 @@ tinyStatus_t tinyDestroy(tinyHandle_t handle)
     return TINY_STATUS_NOT_SUPPORTED;
 }
 
-const char* tinyGetErrorString(tinyStatus_t status)
+const char* tinyGetErrorString(tinyStatus_t argument0)
 {
-    return rocm_gen::status_name(status);
+    return rocm_gen::status_name(argument0);
 }
 
 int tinyGetVersion(void)

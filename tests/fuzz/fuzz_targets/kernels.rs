@@ -3,6 +3,7 @@
 
 use std::fs;
 
+use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_tensile::Input;
 
@@ -13,8 +14,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     fs::write(file.with_extension("h"), "").unwrap();
     for path in [&file, folder.path()] {
         let mut diagnostics = Diagnostics::default();
-        let kernels =
-            Input { path, keep_going: false, on_progress: &|_, _| {} }.read_all(&mut diagnostics);
+        let kernels = Input { path, keep_going: false, on_progress: &|_, _| {} }.read_all(
+            &folder.path().join("out"),
+            &mut Batch::new(Mode::Check),
+            &mut diagnostics,
+        );
         assert!(kernels.is_ok() || diagnostics.to_string().contains("error"));
     }
 });

@@ -25,6 +25,8 @@ fn compare(ours: &Node<'_>, plain: &Plain) {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    // A last block scalar gets its line break even if the file lacks one.
+    let text = &format!("{text}\n");
     let (source, definitions) =
         (Source::new("fuzz.yaml", text), Source::new("definitions.yaml", "a: &shared [1]"));
     let diagnostics = &mut Diagnostics::default();

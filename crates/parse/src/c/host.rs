@@ -8,7 +8,9 @@ const LANGUAGE: &str = "__cplusplus=201703L __STDC__ __STDC_HOSTED__ __CHAR_BIT_
     __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG_LONG__=8 __INT_MAX__=0x7fffffff
     __ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __has_include=__has_include
     __has_include_next=__has_include_next __has_attribute=__has_attribute
-    __has_cpp_attribute=__has_cpp_attribute __has_builtin=__has_builtin";
+    __has_cpp_attribute=__has_cpp_attribute __has_builtin=__has_builtin
+    __cpp_constexpr=201603L __cpp_exceptions=199711L __cpp_inline_variables=201606L
+    __cpp_noexcept_function_type=201510L __cpp_rvalue_references=200610L __cpp_static_assert=201411L";
 const GCC: &str = "__GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __GNUG__=12 __EXCEPTIONS";
 const MSVC: &str = "_MSC_VER=1930 _MSVC_LANG=201703L _WIN32 _WIN64";
 
@@ -38,7 +40,7 @@ pub(super) fn predefined() -> String {
          __SIZEOF_SIZE_T__={pointer} __LONG_MAX__={}L __SIZE_MAX__={}U {}",
         c_long::MAX,
         usize::MAX,
-        if long == 8 { "__LP64__ _LP64" } else { "" }
+        if long == 8 { "__LP64__ _LP64 __SIZEOF_INT128__=16" } else { "" }
     );
     let compiler = if cfg!(windows) { MSVC } else { GCC };
     let lists = [LANGUAGE, compiler, system, processor, &data_model];

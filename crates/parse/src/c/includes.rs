@@ -27,8 +27,6 @@ pub struct MissingInclude<'a> {
     pub name: String,
     /// The directive.
     pub span: Span<'a>,
-    /// The paths at which it was looked for.
-    pub tried: Vec<PathBuf>,
 }
 
 /// The operand of an `#include`.

@@ -170,9 +170,12 @@ impl<'a> Lexer<'a> {
         let skipped = &self.bytes[self.position..target];
         let is_blank = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'\\' | 0x0B);
         let Some(last) = skipped.iter().rposition(|byte| !is_blank(byte)) else { return };
-        let in_word = |byte: &u8| is_word_byte(*byte) || *byte == b'.';
-        let word = skipped[..=last].iter().rev().take_while(|byte| in_word(byte)).count();
-        self.position += last + 1 - word.max(1);
+        let start =
+            skipped[..last].iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1);
+        // After a continuation, the word began on the line before.
+        if trim_continuations(&skipped[..start]).len() == start {
+            self.position += start;
+        }
     }
 
     #[inline]

@@ -1,4 +1,6 @@
 /* Read in place of the first standard header that an input includes. */
+#define EOF (-1)
+#define BUFSIZ 8192
 #define CHAR_BIT 8
 #define SCHAR_MAX 127
 #define SCHAR_MIN (-128)

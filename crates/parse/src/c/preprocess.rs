@@ -55,6 +55,7 @@ impl<'a> Preprocessor<'a> {
             headers,
             includes: Includes::new(headers, &options.include_folders, header),
             missing: Vec::new(),
+            absent: Vec::new(),
             has_library_macros: false,
             include_count: 0,
             included_bytes: 0,
@@ -84,6 +85,11 @@ impl<'a> Preprocessor<'a> {
     /// The includes that were skipped because they do not exist.
     pub fn missing(&self) -> &[MissingInclude<'a>] {
         &self.expansion.feed.missing
+    }
+
+    /// The paths at which a header was looked for in vain.
+    pub fn absent(&self) -> &[PathBuf] {
+        &self.expansion.feed.absent
     }
 
     /// The problems that reading went on from.
@@ -149,6 +155,7 @@ struct Files<'a> {
     headers: &'a Headers,
     includes: Includes<'a>,
     missing: Vec<MissingInclude<'a>>,
+    absent: Vec<PathBuf>,
     has_library_macros: bool,
     include_count: usize,
     included_bytes: usize,
@@ -326,7 +333,8 @@ impl<'a> Files<'a> {
                 0,
             )),
             Found::Missing(tried) => {
-                self.missing.push(MissingInclude { name: header.name, span, tried });
+                self.absent.extend(tried);
+                self.missing.push(MissingInclude { name: header.name, span });
                 None
             }
         };
@@ -356,6 +364,9 @@ impl<'a> Surroundings<'a> for Files<'a> {
     ) -> Result<bool, Diagnostic> {
         let header = HeaderName::computed(operand, macros)?;
         let found = header.map(|header| self.includes.find(&header, Some(self.current.source), 0));
+        if let Some(Found::Missing(tried)) = &found {
+            self.absent.extend_from_slice(tried);
+        }
         Ok(matches!(found, Some(Found::Standard | Found::File(..))))
     }
 

@@ -1,12 +1,12 @@
 //! Prepares text for serde_yaml, runs it, and puts its errors at the true line.
 
-use std::fmt::Write;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeSeed;
 
-use super::survey::{Survey, survey};
-use super::tree::{Builder, PLACEHOLDER};
+use super::survey::{Root, survey};
+use super::tree::{Builder, PLACEHOLDER, UNRESOLVED};
 use super::{Node, Value};
 use crate::limits::YAML_ALIASES;
 use crate::{Diagnostic, Diagnostics, Failed, Source, Span};
@@ -16,13 +16,14 @@ use crate::{Diagnostic, Diagnostics, Failed, Source, Span};
 pub struct Anchors<'a>(FxHashMap<&'a str, (Span<'a>, Node<'a>)>);
 
 /// Parses a file whose aliases may name the `shared` anchors as well as its own.
+///
+/// An alias with no anchor is reported and read as null, so that other faults are still found.
 pub fn load<'a>(
     source: &'a Source,
     shared: &Anchors<'a>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Node<'a>, Failed> {
-    let survey = checked_survey(source, shared, diagnostics)?;
-    parse(source, &survey, shared, "", diagnostics).map_err(|error| diagnostics.fail(error))
+    parse(source, shared, false, diagnostics).map(|(root, _)| root)
 }
 
 /// Parses a file, and also returns its anchors for other files to use.
@@ -30,100 +31,149 @@ pub fn load_with_anchors<'a>(
     source: &'a Source,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Node<'a>, Anchors<'a>), Failed> {
-    let none = Anchors::default();
-    let survey = checked_survey(source, &none, diagnostics)?;
-    let names = survey
-        .anchors
-        .iter()
-        .map(|name| (&source.text()[name.clone()], source.span(name.start, name.len())));
-    // serde_yaml does not show anchors, so a last entry lists an alias of each.
-    let mut epilogue = String::new();
-    if let Some(column) = survey.root_column {
-        let aliases: Vec<_> = names.clone().map(|(name, _)| format!("*{name} ")).collect();
-        epilogue = format!("\n{:column$}{PLACEHOLDER}s: [{}]\n", "", aliases.join(","));
-    }
-    let mut root = parse(source, &survey, &none, &epilogue, diagnostics)
-        .map_err(|error| diagnostics.fail(error))?;
-    let nodes = match &mut root.value {
-        Value::Map(entries) if !epilogue.is_empty() => {
-            entries.pop().map(|entry| entry.node.items().to_vec())
-        }
-        _ => None,
-    };
-    let anchors =
-        names.zip(nodes.unwrap_or_default()).map(|((name, span), node)| (name, (span, node)));
-    Ok((root, Anchors(anchors.collect())))
+    parse(source, &Anchors::default(), true, diagnostics)
 }
 
-/// Surveys the text, and refuses anchors that are defined twice or never.
-fn checked_survey(
-    source: &Source,
-    shared: &Anchors<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Result<Survey, Failed> {
-    let survey = survey(source).map_err(|error| diagnostics.fail(error))?;
-    let mut outcome = Ok(());
-    let mut own = FxHashMap::default();
-    for range in survey.anchors.iter().filter(|range| !range.is_empty()) {
-        let (name, span) = (&source.text()[range.clone()], source.span(range.start, range.len()));
-        // serde_yaml would give later aliases the value of another anchor altogether.
-        if let Some(first) = own.insert(name, span).or(shared.0.get(name).map(|(span, _)| *span)) {
-            let error = span.error(format!("the anchor `{name}` is already defined at {first}"));
-            outcome = Err(diagnostics.fail(error.help("give one of them another name")));
-        }
-    }
-    for range in survey.aliases.iter().filter(|range| !range.is_empty()) {
-        let name = &source.text()[range.clone()];
-        if !shared.0.contains_key(name) && !own.contains_key(name) && !diagnostics.is_full() {
-            let error =
-                source.span(range.start, range.len()).error(format!("no anchor is named `{name}`"));
-            let mut known: Vec<_> = shared.0.keys().chain(own.keys()).copied().take(256).collect();
-            known.sort_unstable();
-            outcome = Err(diagnostics.fail(error.suggest(name, known)));
-        }
-    }
-    outcome.map(|()| survey)
-}
+type Names<'a> = Vec<(&'a str, Span<'a>)>;
 
+/// serde_yaml neither takes anchors nor shows them, so two lists go around the file's own text: one
+/// defines a placeholder for each anchor from outside, and one has an alias of each to export.
 fn parse<'a>(
     source: &'a Source,
-    survey: &Survey,
     shared: &Anchors<'a>,
-    epilogue: &str,
+    exports: bool,
     diagnostics: &mut Diagnostics,
-) -> Result<Node<'a>, Diagnostic> {
-    // A first entry defines each shared anchor as a placeholder, which the builder swaps back.
-    let mut prologue = String::new();
-    let mut shared_nodes = Vec::new();
-    if let Some(column) = survey.root_column.filter(|_| !shared.0.is_empty()) {
-        prologue = format!("{:column$}{PLACEHOLDER}: [", "");
-        for (name, (_, node)) in &shared.0 {
-            write!(prologue, "&{name} {PLACEHOLDER}{},", shared_nodes.len())
-                .expect("a String takes any text");
-            shared_nodes.push(node);
-        }
-        prologue.push_str("]\n");
-    }
-    let mut input = [&prologue, source.text(), epilogue].concat().into_bytes();
-    let own = &mut input[prologue.len()..];
-    if survey.root_column.is_some() {
-        survey.markers.iter().for_each(|marker| own[marker.clone()].fill(b' '));
-    }
-    // Starting with a letter, a scalar stays a string, whose offset leads to the text as typed.
-    survey.typed_scalars.iter().for_each(|&start| own[start] = b'x');
+) -> Result<(Node<'a>, Anchors<'a>), Failed> {
+    let survey = survey(source).map_err(|error| diagnostics.fail(error))?;
+    let names = |ranges: &[Range<usize>]| -> Names<'a> {
+        let ranges = ranges.iter().filter(|range| !range.is_empty());
+        ranges
+            .map(|range| (&source.text()[range.clone()], source.span(range.start, range.len())))
+            .collect()
+    };
+    let mut own = names(&survey.anchors);
+    check_anchors_and_tags(&own, &names(&survey.tags), shared, diagnostics)?;
+    let unresolved = Node { value: Value::Null(UNRESOLVED), span: source.span(0, 0) };
+    let imports = imports(&names(&survey.aliases), &own, shared, &unresolved, diagnostics);
+    own.retain(|_| exports);
 
+    let definitions = imports
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| format!("&{name} {PLACEHOLDER}{index},"));
+    let definitions: String = definitions.collect();
+    let aliases: String = own.iter().map(|(name, _)| format!("*{name} ,")).collect();
+    let is_wrapped = survey.root != Root::Other && !(imports.is_empty() && own.is_empty());
+    let (prologue, epilogue) = match survey.root {
+        Root::Block(column) if is_wrapped => (
+            format!("{:column$}{PLACEHOLDER}-in: [{definitions}]\n", ""),
+            format!("\n{:column$}{PLACEHOLDER}-out: [{aliases}]\n", ""),
+        ),
+        Root::Flow if is_wrapped => (format!("[[{definitions}],\n"), format!("\n,[{aliases}]]")),
+        _ => Default::default(),
+    };
+    let mut input = [&prologue, source.text(), &epilogue].concat().into_bytes();
+    let text = &mut input[prologue.len()..];
+    survey
+        .markers
+        .iter()
+        .filter(|_| is_wrapped)
+        .chain(&survey.tags)
+        .for_each(|range| text[range.clone()].fill(b' '));
+    // Starting with a letter, a scalar stays a string, whose offset leads to the text as typed.
+    survey.typed_scalars.iter().for_each(|&start| text[start] = b'x');
+
+    let imported: Vec<_> = imports.iter().map(|&(_, node)| node).collect();
     let mut builder = Builder::new(
         source,
         &input,
         prologue.len(),
-        &shared_nodes,
+        &imported,
         &survey.rewritten_scalars,
         diagnostics,
     );
     let outcome = (&mut builder).deserialize(serde_yaml::Deserializer::from_slice(&input));
-    outcome.map_err(|error| {
+    let outcome = outcome.map_err(|error| {
         builder.into_failure().unwrap_or_else(|| syntax_error(source, prologue.len(), &error))
-    })
+    });
+    let root = outcome.map_err(|error| diagnostics.fail(error))?;
+    let (root, exported) = if is_wrapped { unwrap(root) } else { (root, None) };
+    let exported = exported.as_ref().map_or(&[][..], Node::items).iter().cloned();
+    Ok((
+        root,
+        Anchors(
+            own.into_iter()
+                .zip(exported)
+                .map(|((name, span), node)| (name, (span, node)))
+                .collect(),
+        ),
+    ))
+}
+
+/// The file's own root, and the list of what it exports.
+fn unwrap(mut root: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
+    match &mut root.value {
+        Value::Map(entries) => {
+            let added = entries.extract_if(.., |entry| entry.key.starts_with(PLACEHOLDER));
+            let exported = added.last().map(|entry| entry.node);
+            (root, exported)
+        }
+        Value::List(items) => {
+            let exported = items.pop();
+            (items.pop().unwrap_or(root), exported)
+        }
+        _ => (root, None),
+    }
+}
+
+/// Refuses an anchor that is defined twice, and a type tag that is more likely text.
+fn check_anchors_and_tags(
+    own: &Names<'_>,
+    tags: &Names<'_>,
+    shared: &Anchors<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Failed> {
+    let mut outcome = Ok(());
+    let mut seen = FxHashMap::default();
+    for &(name, span) in own {
+        // serde_yaml would give later aliases the value of another anchor altogether.
+        if let Some(first) = seen.insert(name, span).or(shared.0.get(name).map(|(span, _)| *span)) {
+            let error = span.error(format!("the anchor `{name}` is already defined at {first}"));
+            outcome = Err(diagnostics.fail(error.help("give one of them another name")));
+        }
+    }
+    // The standard ones, such as `!!str`, say nothing that matters when every scalar is text.
+    for (tag, span) in tags.iter().filter(|(tag, _)| !tag.starts_with("!!")) {
+        let error = span.error(format!("`{tag}` is read as a YAML type tag"));
+        outcome = Err(diagnostics.fail(error.help(format!("to have it as text, write \"{tag}\""))));
+    }
+    outcome
+}
+
+/// The anchors that `aliases` need from outside the file, each once.
+fn imports<'a, 'n>(
+    aliases: &Names<'a>,
+    own: &Names<'a>,
+    shared: &'n Anchors<'a>,
+    unresolved: &'n Node<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(&'a str, &'n Node<'a>)> {
+    /// More would make each suggestion slow.
+    const MOST_CANDIDATES: usize = 256;
+    let own: FxHashSet<_> = own.iter().map(|&(name, _)| name).collect();
+    let (mut seen, mut imports) = (FxHashSet::default(), Vec::new());
+    for &(name, span) in aliases.iter().filter(|(name, _)| !own.contains(name)) {
+        let node = shared.0.get(name).map(|(_, node)| node);
+        if node.is_none() && !diagnostics.is_full() {
+            let mut known: Vec<_> =
+                shared.0.keys().chain(&own).copied().take(MOST_CANDIDATES).collect();
+            known.sort_unstable();
+            diagnostics
+                .push(span.error(format!("no anchor is named `{name}`")).suggest(name, known));
+        }
+        imports.extend(seen.insert(name).then_some((name, node.unwrap_or(unresolved))));
+    }
+    imports
 }
 
 fn syntax_error(source: &Source, prologue: usize, error: &serde_yaml::Error) -> Diagnostic {

@@ -91,6 +91,22 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The same, with each list among the items replaced by its own.
+    pub fn flattened(&self) -> impl Iterator<Item = &Self> {
+        let (mut items, mut outer) = (self.items().iter(), Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                match items.next() {
+                    Some(Self { value: Value::List(inner), .. }) => {
+                        outer.push(std::mem::replace(&mut items, inner.iter()))
+                    }
+                    Some(item) => return Some(item),
+                    None => items = outer.pop()?,
+                }
+            }
+        })
+    }
+
     /// A scalar as typed, even if that is `null`. `what` names the node in the error.
     pub fn text(&self, what: &str) -> Result<Text<'a>, Diagnostic> {
         match &self.value {

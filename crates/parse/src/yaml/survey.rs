@@ -20,10 +20,22 @@ pub(super) struct Survey {
     pub typed_scalars: Vec<usize>,
     /// Where each quoted, folded or block scalar starts.
     pub rewritten_scalars: Vec<usize>,
+    /// Each type tag, with its `!`.
+    pub tags: Vec<Range<usize>>,
     /// Directives, `---` and `...`.
     pub markers: Vec<Range<usize>>,
-    /// The column of the root's keys, if the root is a block mapping.
-    pub root_column: Option<usize>,
+    pub root: Root,
+}
+
+/// How the root is written, which decides how entries can be put around it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Root {
+    /// A block mapping with its keys in this column.
+    Block(usize),
+    /// A mapping in braces.
+    Flow,
+    #[default]
+    Other,
 }
 
 pub(super) fn survey(source: &Source) -> Result<Survey, Diagnostic> {
@@ -109,7 +121,7 @@ impl Scanner<'_> {
                     .unwrap_or(start)
                     .saturating_sub(self.line_start);
                 if byte == b':' && self.parent_column.is_none() {
-                    self.survey.root_column = Some(column);
+                    self.survey.root = Root::Block(column);
                 }
                 self.parent_column = Some(column);
                 self.values += usize::from(byte != b':');
@@ -146,14 +158,22 @@ impl Scanner<'_> {
 
     fn node(&mut self, first: u8, start: usize) {
         match first {
-            b'[' | b'{' => self.flow_depth += 1,
+            b'[' | b'{' => {
+                self.flow_depth += 1;
+                if first == b'{' && self.values == 1 {
+                    self.survey.root = Root::Flow;
+                }
+            }
             b'&' | b'*' => {
                 self.skip_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
                 let names =
                     if first == b'&' { &mut self.survey.anchors } else { &mut self.survey.aliases };
                 names.push(start + 1..self.position);
             }
-            b'!' => self.skip_while(|byte| !byte.is_ascii_whitespace() && byte != b','),
+            b'!' => {
+                self.skip_while(|byte| !byte.is_ascii_whitespace() && !is_flow_indicator(byte));
+                self.survey.tags.push(start..self.position);
+            }
             b'"' | b'\'' => {
                 self.survey.rewritten_scalars.push(start);
                 self.quoted(first);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::{Entry, Node, Text, Value};
 use crate::limits::{YAML_ALIASES, YAML_DEPTH, YAML_VALUES};
@@ -12,6 +12,9 @@ use crate::{Diagnostic, Diagnostics, Source, Span};
 
 /// How the scalars start that are put around a file's own text.
 pub(super) const PLACEHOLDER: &str = "rocm-gen-anchor";
+
+/// The text of the null that stands for an alias with no anchor, which is reported already.
+pub(super) const UNRESOLVED: &str = "unresolved";
 
 /// Long text counts against the alias limit too, at this many bytes to the value.
 const BYTES_PER_VALUE: usize = 64;
@@ -102,9 +105,6 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn entries<'de, M: MapAccess<'de>>(&mut self, mut map: M) -> Result<Vec<Entry<'a>>, M::Error> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
-        if self.depth == 1 && self.prologue > 0 {
-            map.next_entry::<de::IgnoredAny, de::IgnoredAny>()?;
-        }
         while let Some(key) = map.next_key_seed(&mut *self)? {
             let key = key.text("a key").map_err(|error| self.stop(error))?;
             let node = map.next_value_seed(&mut *self)?;
@@ -133,6 +133,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 /// Adds the entries that a merge key brings; those of an earlier list item come later, and so win.
 fn merge<'a>(node: Node<'a>, merged: &mut Vec<Entry<'a>>) -> Result<(), Diagnostic> {
     match node.value {
+        Value::Null(UNRESOLVED) => {}
         Value::Map(entries) if merged.is_empty() => *merged = entries,
         Value::Map(entries) => merged.extend(entries),
         Value::List(items) => items.into_iter().rev().try_for_each(|item| merge(item, merged))?,
@@ -198,22 +199,22 @@ impl<'a, 'de> Visitor<'de> for &mut Builder<'a, '_> {
     type Value = Node<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a value without a type tag")
+        formatter.write_str("text, a list or a mapping")
     }
 
     fn visit_borrowed_str<E: de::Error>(self, masked: &'de str) -> Result<Node<'a>, E> {
         let offset = masked.as_ptr().addr().wrapping_sub(self.input.as_ptr().addr());
-        let Some(start) = offset.checked_sub(self.prologue) else {
+        let own = offset
+            .checked_sub(self.prologue)
+            .and_then(|start| Some((start, self.source.text().get(start..start + masked.len())?)));
+        let Some((start, text)) = own else {
             let index =
                 masked.strip_prefix(PLACEHOLDER).and_then(|index| index.parse::<usize>().ok());
-            let node = index
-                .and_then(|index| self.shared.get(index))
-                .ok_or_else(|| E::custom("misplaced value"))?;
+            let Some(node) = index.and_then(|index| self.shared.get(index)) else {
+                return self.scalar(Value::Text(Cow::Owned(masked.to_owned())));
+            };
             self.spend(weight(node))?;
             return Ok(Node::clone(node));
-        };
-        let Some(text) = self.source.text().get(start..start + masked.len()) else {
-            return self.scalar(Value::Text(Cow::Owned(masked.to_owned())));
         };
         self.latest = self.source.span(start, text.len());
         let is_null =
@@ -248,12 +249,5 @@ impl<'a, 'de> Visitor<'de> for &mut Builder<'a, '_> {
 
     fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Node<'a>, M::Error> {
         self.nested(|builder| builder.entries(map).map(Value::Map))
-    }
-
-    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<Node<'a>, A::Error> {
-        let (tag, value): (String, _) = tagged.variant()?;
-        value.newtype_variant::<de::IgnoredAny>()?;
-        let error = self.latest.error(format!("`!{tag}` is read as a YAML type tag"));
-        Err(self.stop(error.help(format!("to have it as text, write \"!{tag}\""))))
     }
 }

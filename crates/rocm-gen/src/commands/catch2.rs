@@ -85,6 +85,7 @@ impl Task for Catch2 {
             (None, Some(configs), Some(platform), Some(os), Some(header)) => {
                 let build =
                     Build::new(platform, os, &self.arch.join(","), self.asan).map_err(Usage)?;
+                build.report_unknown_names(&mut session.diagnostics);
                 self.generate(configs, &build, header, session)
             }
             _ => unreachable!("clap requires these without a subcommand"),
@@ -92,8 +93,11 @@ impl Task for Catch2 {
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
+        if let Some(question) = &self.question {
+            return question.outputs();
+        }
         let split = self.header.as_ref().and_then(|header| self.split_header("*", header));
-        self.writing.outputs(self.header.iter().chain(&self.param_header).chain(&split))
+        self.writing.tracking.outputs(self.header.iter().chain(&self.param_header).chain(&split))
     }
 }
 

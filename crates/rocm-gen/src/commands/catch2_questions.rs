@@ -1,15 +1,18 @@
-//! `rocm-gen catch2 check`, `explain` and `list`, which write no file.
+//! `rocm-gen catch2 check`, `explain` and `list`, which generate nothing.
 
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::ensure;
 use clap::{Args, Subcommand};
 use regex::Regex;
-use rocm_gen_catch2::{Category, Files, Filter, Parameters, Suite, Target, audit, render, sources};
+use rocm_gen_catch2::{Build, Category, Files, Filter, Parameters, Suite, audit, render, sources};
+use rocm_gen_output::{Batch, Mode};
+use rocm_gen_parse::Diagnostics;
 
 use super::catch2::{FormatName, read_list};
 use crate::Session;
 use crate::session::{Usage, counted};
+use crate::writing::Tracking;
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Question {
@@ -44,17 +47,16 @@ pub(super) struct Check {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Print only warnings and errors
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    tracking: Tracking,
 }
 
 #[derive(Args, Debug)]
 pub(super) struct List {
     /// The folder with definitions.yaml and the groups
     configs: PathBuf,
-    /// Only cases skipped on this target; several describe one build, such as amd_linux,gfx942
-    #[arg(long, value_delimiter = ',')]
+    /// Only cases skipped on one of these targets; a list such as amd_linux,gfx942 is one build
+    #[arg(long)]
     target: Vec<String>,
     /// Only cases that are skipped somewhere, or on --target
     #[arg(long)]
@@ -87,22 +89,12 @@ impl Question {
         let (Self::Check(Check { configs, .. })
         | Self::Explain { configs, .. }
         | Self::List(List { configs, .. })) = self;
-        let files = Files::read(configs, &[], &mut session.diagnostics)?;
-        let suite = Suite::parse(&files, &mut session.diagnostics)?;
-        if let Self::Check(check) = self {
-            check.audit(&suite, session);
-        }
-        session.diagnostics.check()?;
+        let diagnostics = &mut session.diagnostics;
+        let files = Files::read(configs, &[], diagnostics)?;
+        let suite = Suite::parse(&files, diagnostics)?;
         session.stdout = match self {
-            Self::Check(Check { strict: true, .. }) if session.diagnostics.has_warnings() => {
-                bail!("there are warnings, and --strict is given")
-            }
-            Self::Check(Check { quiet: true, .. }) => String::new(),
-            Self::Check(_) => format!(
-                "Checked {} in {}\n",
-                counted(suite.case_count(), "case"),
-                counted(suite.groups.len(), "group")
-            ),
+            Self::Check(check) => check.run(&files, &suite, diagnostics)?,
+            _ if let Err(failed) = diagnostics.check() => return Err(failed.into()),
             Self::Explain { name, .. } => {
                 suite.find(name).map(|(group, case)| render::explain(group, case))?
             }
@@ -110,11 +102,23 @@ impl Question {
         };
         Ok(())
     }
+
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Check(check) => check.tracking.outputs([]),
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl Check {
-    fn audit(&self, suite: &Suite<'_>, session: &mut Session) {
-        let diagnostics = &mut session.diagnostics;
+    fn run(
+        &self,
+        files: &Files,
+        suite: &Suite<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> anyhow::Result<String> {
+        let mut batch = Batch::new(Mode::Write);
         audit::levels(suite, diagnostics);
         if let Some(pattern) = &self.require_reason {
             audit::reasons(suite, pattern, diagnostics);
@@ -131,17 +135,31 @@ impl Check {
             if !files.is_empty() {
                 audit::against_sources(suite, &sources::tests(&files, diagnostics), diagnostics);
             }
+            batch.depend_on(files.iter().flat_map(|file| file.path().ancestors().take(2)));
         }
+        diagnostics.check()?;
+        ensure!(
+            !self.strict || !diagnostics.has_warnings(),
+            "there are warnings, and --strict is given"
+        );
+        batch.depend_on(files.inputs().chain(categories.as_deref()));
+        self.tracking.commit(batch, &[])?;
+        let summary = format!(
+            "Checked {} in {}\n",
+            counted(suite.case_count(), "case"),
+            counted(suite.groups.len(), "group")
+        );
+        Ok(if self.tracking.quiet { String::new() } else { summary })
     }
 }
 
 impl List {
     fn render(&self, suite: &Suite<'_>) -> anyhow::Result<String> {
         let filter = Filter {
-            targets: self
+            builds: self
                 .target
                 .iter()
-                .map(|target| Target::parse(target))
+                .map(|target| Build::described_by(target))
                 .collect::<Result<_, _>>()
                 .map_err(Usage)?,
             is_skipped: (self.enabled || self.skipped || !self.target.is_empty())

@@ -48,6 +48,6 @@ impl Task for CMake {
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
-        self.writing.outputs([&self.output])
+        self.writing.tracking.outputs([&self.output])
     }
 }

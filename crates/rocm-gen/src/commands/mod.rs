@@ -4,6 +4,7 @@ mod catch2;
 mod catch2_questions;
 mod cmake;
 mod completions;
+mod flags_file;
 mod macro_options;
 mod opencl;
 mod run;

@@ -71,7 +71,7 @@ impl Task for OpenCl {
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
-        self.writing.outputs(self.question.is_none().then_some(&self.output))
+        self.writing.tracking.outputs(self.question.is_none().then_some(&self.output))
     }
 }
 

@@ -9,6 +9,7 @@ use rocm_gen_output::{existing_ancestor, normalize};
 use rocm_gen_parse::c::Headers;
 use rocm_gen_stub::{Api, Coverage, Definitions, Library, Request, Settings, render};
 
+use super::flags_file;
 use super::macro_options::MacroOptions;
 use crate::session::{Usage, counted};
 use crate::writing::Writing;
@@ -114,6 +115,9 @@ struct Reading {
     include_dir: Vec<PathBuf>,
     #[command(flatten)]
     macros: MacroOptions,
+    /// First take the -I, -isystem, -D and -U options in this file, which has one flag a line
+    #[arg(long, value_name = "FILE")]
+    flags_file: Option<PathBuf>,
     /// Select the functions that this macro marks
     #[arg(long, value_name = "MACRO", value_delimiter = ',')]
     export_macro: Vec<String>,
@@ -147,12 +151,18 @@ fn name_and_expression(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Reading {
-    fn settings(&self) -> Result<Settings, Usage> {
+    fn settings(&self) -> anyhow::Result<Settings> {
+        let (mut include_folders, mut macros) = (Vec::new(), Vec::new());
+        if let Some(path) = &self.flags_file {
+            flags_file::read(path, &mut include_folders, &mut macros)?;
+        }
+        include_folders.extend_from_slice(&self.include_dir);
+        macros.extend_from_slice(&self.macros.0);
         let request = Request {
             header: self.header.clone().unwrap_or_default(),
             api: self.api.clone(),
-            include_folders: self.include_dir.clone(),
-            macros: self.macros.0.clone(),
+            include_folders,
+            macros,
             export_macros: self.export_macro.clone(),
             prefixes: self.prefix.clone(),
             status_type: self.status_type.clone(),
@@ -161,7 +171,7 @@ impl Reading {
             exclude: self.exclude.clone(),
             extern_c: self.extern_c,
         };
-        Settings::resolve(request).map_err(Usage)
+        Ok(Settings::resolve(request).map_err(Usage)?)
     }
 }
 
@@ -203,7 +213,7 @@ impl Task for Stub {
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
-        self.writing.outputs(&self.output)
+        self.writing.tracking.outputs(&self.output)
     }
 }
 
@@ -251,11 +261,12 @@ impl Stub {
                 render::version_script(api, library.as_ref())?
             }
         };
-        batch.depend_on(api.inputs());
+        batch.depend_on(api.inputs().chain(self.reading.flags_file.as_deref()));
         // A folder's date tells when a missing include appears, unless the build itself writes there.
         let written = normalize(&output);
         batch.depend_on(
             api.absent_inputs()
+                .iter()
                 .map(|path| existing_ancestor(path))
                 .filter(|folder| !written.starts_with(normalize(folder))),
         );

@@ -7,12 +7,16 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_tensile::{Appender, Assignment, Input, Kernel, Layout, Waiting};
+use rocm_gen_tensile::{Appender, Assignment, Input, Kernel, Layout, Pair, Waiting};
 
 use crate::session::{Usage, counted, print_to_stderr};
-use crate::writing::{Writing, describe};
+use crate::writing::{Tracking, Writing, describe};
 use crate::{Session, Task};
+
+/// The status by which a shell reports Ctrl-C.
+const INTERRUPTED: i32 = 130;
 
 pub(super) const ABOUT: &str = "Write Tensile's kernels into .cpp and .h pairs";
 
@@ -54,7 +58,7 @@ struct Shared {
     no_merge_files: bool,
     /// Spread the kernels over N pairs
     #[arg(long, value_name = "N", default_value_t = 1)]
-    num_merged_files: usize,
+    num_merged_files: u16,
     /// Always write the first shared pair, as a lazily loaded library needs
     #[arg(long)]
     lazy_library_loading: bool,
@@ -87,9 +91,8 @@ struct Append {
     /// A .cpp file written so far; with more than one merged file, the first is appended to
     #[arg(long, value_name = "FILE")]
     kernel_file: Vec<PathBuf>,
-    /// Print only warnings and errors
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    tracking: Tracking,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -119,8 +122,8 @@ impl Task for Tensile {
 
     fn outputs(&self) -> Vec<PathBuf> {
         match &self.action {
-            Action::Merge(merge) => merge.writing.outputs([&merge.shared.output]),
-            Action::Append(append) => vec![append.shared.output.clone()],
+            Action::Merge(merge) => merge.writing.tracking.outputs(&merge.shared.outputs()),
+            Action::Append(append) => append.tracking.outputs(&append.shared.outputs()),
         }
     }
 }
@@ -129,9 +132,15 @@ impl Shared {
     fn layout(&self) -> Layout {
         Layout {
             merges: !self.no_merge_files,
-            shards: self.num_merged_files,
+            shards: self.num_merged_files.into(),
             is_lazy: self.lazy_library_loading,
         }
+    }
+
+    /// The folder, and the files in it that are known beforehand.
+    fn outputs(&self) -> Vec<PathBuf> {
+        let files = self.layout().shared_pairs(&self.output).flat_map(|pair| pair.paths());
+        std::iter::once(self.output.clone()).chain(files).collect()
     }
 
     fn waiting(&self) -> Waiting {
@@ -165,15 +174,17 @@ impl Merge {
             pairs: &self.pair,
             waiting: &shared.waiting(),
         };
-        let terminal = Terminal::new(writing.quiet);
+        let terminal = Terminal::new(writing.tracking.quiet);
+        // Only a merge runs long enough to be interrupted with large temporary files on disk.
+        drop(ctrlc::try_set_handler(|| rocm_gen_output::exit_cleanly(INTERRUPTED)));
         let mut batch = writing.batch();
         let merged = merge.stage(
             shared.input(&|done, total| terminal.show_progress(done, total)),
             &mut batch,
             &mut session.diagnostics,
         )?;
-        let report = writing.commit(batch)?;
-        if !writing.quiet {
+        let report = writing.tracking.commit(batch, &[])?;
+        if !writing.tracking.quiet {
             session.stdout = path_lines(&merged.sources);
         }
         let contents = format!(
@@ -197,11 +208,15 @@ impl Append {
             .layout()
             .append_target(&shared.output, &self.kernel_file, diagnostics)
             .map_err(Usage)?;
-        let terminal = Terminal::new(self.quiet);
+        let terminal = Terminal::new(self.tracking.quiet);
         // Reading comes first, so that a slow producer never holds the lock.
-        let kernels = shared
-            .input(&|done, total| terminal.show_progress(done, total))
-            .read_all(diagnostics)?;
+        let folder = pair.as_ref().map_or(shared.output.as_path(), Pair::folder);
+        let mut batch = Batch::new(Mode::Write);
+        let kernels = shared.input(&|done, total| terminal.show_progress(done, total)).read_all(
+            folder,
+            &mut batch,
+            diagnostics,
+        )?;
         if kernels.iter().any(Kernel::has_group) {
             diagnostics.push(
                 Diagnostic::warning("`append` ignores groups")
@@ -233,7 +248,8 @@ impl Append {
                 (sources, summary)
             }
         };
-        if !self.quiet {
+        self.tracking.commit(batch, &sources)?;
+        if !self.tracking.quiet {
             session.stdout = path_lines(&sources);
         }
         terminal.close(&summary);

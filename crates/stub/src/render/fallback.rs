@@ -85,11 +85,12 @@ pub(super) fn define_all(
             code.push("extern \"C\" {\n\n");
         }
         for (function, fallback) in bodies {
-            let parameters = if needs_names || takes_status(fallback) {
-                Parameters::named(function)
-            } else {
-                Parameters::as_declared(function)
-            };
+            let parameters =
+                if needs_names || !matches!(fallback, Fallback::Return(_) | Fallback::Abort) {
+                    Parameters::renamed(function)
+                } else {
+                    Parameters::as_declared(function)
+                };
             writeln!(code, "{}\n{{", frame::signature(function, &parameters));
             opening(code, function, &parameters);
             body(code, function, *fallback, &parameters);

@@ -39,6 +39,7 @@ pub(super) fn open(api: &Api<'_>, purpose: &str, standard: &[&str]) -> Code {
 /// Includes the API's header, and makes each function's name mean that function.
 pub(super) fn include_api(code: &mut Code, api: &Api<'_>) {
     if api.settings.request.extern_c {
+        code.push("#define restrict __restrict\n");
         writeln!(code, "extern \"C\" {{\n#include {}\n}}\n", api.settings.include);
     } else {
         writeln!(code, "#include {}\n", api.settings.include);
@@ -58,7 +59,7 @@ pub(super) fn include_api(code: &mut Code, api: &Api<'_>) {
 /// A parameter list, and the name of each parameter in it.
 pub(super) struct Parameters<'f> {
     pub list: Cow<'f, str>,
-    pub names: Vec<Cow<'f, str>>,
+    pub names: Vec<String>,
 }
 
 impl<'f> Parameters<'f> {
@@ -67,21 +68,18 @@ impl<'f> Parameters<'f> {
         Self { list: Cow::Borrowed(&function.parameter_list), names: Vec::new() }
     }
 
-    /// The header's list, with a name for each parameter that has none.
-    pub fn named(function: &'f Function<'_>) -> Self {
-        let (mut list, mut names) =
-            (String::with_capacity(function.parameter_list.len()), Vec::new());
-        for (index, parameter) in function.parameters.iter().enumerate() {
-            let [before, name, after] = function.parts(parameter);
-            let (space, name) = match name {
-                "" => (" ", Cow::Owned(format!("rocm_gen_argument{index}"))),
-                name => ("", Cow::Borrowed(name)),
-            };
-            list.extend([if index == 0 { "" } else { ", " }, before, space, &name, after]);
-            names.push(name);
+    /// The header's types under names of our own, which cannot be missing or hide a type.
+    pub fn renamed(function: &'f Function<'_>) -> Self {
+        let names: Vec<_> =
+            (0..function.parameters.len()).map(|index| format!("argument{index}")).collect();
+        let mut list = String::with_capacity(2 * function.parameter_list.len());
+        for (parameter, name) in function.parameters.iter().zip(&names) {
+            let [before, _, after] = function.parts(parameter);
+            let comma = if list.is_empty() { "" } else { ", " };
+            list.extend([comma, before.trim_end(), " ", name, after]);
         }
         if function.is_variadic {
-            list.push_str(", ...");
+            list.push_str(if list.is_empty() { "..." } else { ", ..." });
         }
         Self { list: Cow::Owned(list), names }
     }

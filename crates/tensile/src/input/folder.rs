@@ -40,11 +40,6 @@ impl Listing {
             listing.pairs.extend(sources.into_iter().map(|source| (source, kind)));
             listing.folders.push(place);
         }
-        if listing.pairs.is_empty() {
-            diagnostics.push(
-                Diagnostic::warning("there is no .cpp file here or in Kernels/").in_file(top),
-            );
-        }
         Ok(listing)
     }
 
@@ -57,7 +52,7 @@ impl Listing {
             self.pairs.into_iter().flat_map(|(source, _)| [source.with_extension("h"), source]);
         let inputs =
             kernel_files.chain(self.static_headers.iter().cloned()).chain(self.folders).collect();
-        Extras { inputs, static_headers: self.static_headers }
+        Extras { inputs, static_headers: self.static_headers, ..Extras::default() }
     }
 }
 

@@ -10,6 +10,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::Batch;
+use rocm_gen_parse::source::read_bytes;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,9 +32,28 @@ pub struct Input<'i> {
 /// What else reading found.
 #[derive(Default)]
 pub(crate) struct Extras {
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// The headers that lie beside per-kernel files.
-    pub static_headers: Vec<PathBuf>,
+    static_headers: Vec<PathBuf>,
+    /// Whether there was no kernel at all, not even a blank one.
+    pub is_empty: bool,
+}
+
+impl Extras {
+    /// Notes the inputs, and copies the static headers to `output`.
+    pub fn add_to(
+        self,
+        batch: &mut Batch,
+        output: &Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        for header in &self.static_headers {
+            let text = read_bytes(header).map_err(|error| diagnostics.fail(error))?;
+            batch.add(&output.join(header.file_name().unwrap_or_default()), &text)?;
+        }
+        batch.depend_on(self.inputs);
+        Ok(())
+    }
 }
 
 /// The kernels of one stretch of the input.
@@ -45,26 +66,34 @@ struct Parsed {
 }
 
 impl Input<'_> {
-    /// All the kernels, in memory and each once.
-    pub fn read_all(self, diagnostics: &mut Diagnostics) -> Result<Vec<Kernel>, Error> {
+    /// All the kernels, in memory and each once. What else the folder `output` needs goes to `batch`.
+    pub fn read_all(
+        self,
+        output: &Path,
+        batch: &mut Batch,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Kernel>, Error> {
         let mut kernels = Vec::new();
-        self.for_each(diagnostics, |kernel| {
+        let keep = |kernel| {
             kernels.push(kernel);
             Ok(())
-        })?;
+        };
+        self.for_each(output, diagnostics, keep)?.add_to(batch, output, diagnostics)?;
         Ok(kernels)
     }
 
     /// Hands on each kernel that has a source and is no repeat. After a fault, it only reads on for more.
     pub(crate) fn for_each(
         self,
+        output: &Path,
         diagnostics: &mut Diagnostics,
         mut take: impl FnMut(Kernel) -> Result<(), Error> + Send,
     ) -> Result<Extras, Error> {
         let mut seen = Seen::default();
-        let mut done = 0;
+        let (mut done, mut is_empty) = (0, true);
         let mut consume = |parsed: Parsed, total: Option<u64>, diagnostics: &mut Diagnostics| {
             diagnostics.append(parsed.diagnostics);
+            is_empty &= parsed.kernels.is_empty();
             for kernel in parsed.kernels.into_iter().filter(|kernel| !kernel.is_blank()) {
                 if diagnostics.recover(seen.is_new(&kernel)) == Some(true)
                     && diagnostics.check().is_ok()
@@ -76,7 +105,10 @@ impl Input<'_> {
             (self.on_progress)(done, total);
             if diagnostics.is_full() { Err(Error::Input) } else { Ok(()) }
         };
-        let extras = if self.path.is_dir() {
+        let mut extras = if !self.is_standard_input() && self.path.is_dir() {
+            if same_file::is_same_file(self.path, output).unwrap_or(false) {
+                return Err(rocm_gen_output::Error::IsInput(output.to_owned()).into());
+            }
             let listing = Listing::read(self.path, diagnostics)?;
             let total = Some(listing.pairs.len() as u64);
             pipeline::run(listing.chunks(), folder::load, |parsed| {
@@ -99,12 +131,17 @@ impl Input<'_> {
             }
         };
         diagnostics.check()?;
+        extras.is_empty = is_empty;
         Ok(extras)
+    }
+
+    fn is_standard_input(&self) -> bool {
+        self.path == Path::new("-")
     }
 
     /// The stream, its length if it is a regular file, and its name in messages.
     fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<u64>, &Path)> {
-        if self.path == Path::new("-") {
+        if self.is_standard_input() {
             return Ok((Box::new(io::stdin()), None, Path::new("<stdin>")));
         }
         let file = File::open(self.path)?;

@@ -93,6 +93,8 @@ pub(super) fn parse(chunk: Result<Chunk, Diagnostic>, keep_going: bool) -> Parse
     for (end, line) in memchr_iter(b'\n', &bytes).chain([bytes.len()]).zip(first_line..) {
         let text = &bytes[start..end];
         start = end + 1;
+        // Files that were joined keep their byte-order marks.
+        let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
         if text.trim_ascii_start().is_empty() {
             continue;
         }
@@ -205,8 +207,8 @@ impl<'de> Visitor<'de> for RecordVisitor {
         while let Some(field) = map.next_key::<Cow<'_, str>>()? {
             match &*field {
                 "name" => name = Some(map.next_value()?),
-                "src" => source = Some(map.next_value()?),
-                "header" => header = Some(map.next_value()?),
+                "src" => source = map.next_value()?,
+                "header" => header = map.next_value()?,
                 "kind" => kind = map.next_value()?,
                 "group" => group = map.next_value()?,
                 "err" => code = map.next_value()?,
@@ -223,23 +225,25 @@ impl<'de> Visitor<'de> for RecordVisitor {
                 }
             }
         }
+        let error_code = match code {
+            None => 0,
+            Some(ErrorCode::Number(code)) => code,
+            Some(ErrorCode::Quoted(text)) => text
+                .trim()
+                .parse()
+                .map_err(|_| de::Error::custom("\"err\" must be a whole number"))?,
+        };
         let missing = de::Error::missing_field;
+        // A kernel that failed may well have no text.
+        let text = |text: Option<ByteBuf>, field| {
+            text.or((error_code != 0).then(ByteBuf::new)).ok_or_else(|| missing(field))
+        };
         Ok(Record {
             name: name.ok_or_else(|| missing("name"))?,
             kind: kind.unwrap_or_default(),
-            texts: [
-                source.ok_or_else(|| missing("src"))?,
-                header.ok_or_else(|| missing("header"))?,
-            ],
+            texts: [text(source, "src")?, text(header, "header")?],
             group: group.filter(|group| !group.is_empty()),
-            error_code: match code {
-                None => 0,
-                Some(ErrorCode::Number(code)) => code,
-                Some(ErrorCode::Quoted(text)) => text
-                    .trim()
-                    .parse()
-                    .map_err(|_| de::Error::custom("\"err\" must be a whole number"))?,
-            },
+            error_code,
             unknown_field,
         })
     }

@@ -37,9 +37,14 @@ impl Fingerprint {
         Self {
             length: text.len() as u64,
             digest: XxHash3_64::oneshot(text),
-            landmark: [start as u64, XxHash3_64::oneshot(&text[start..end])],
+            landmark: [start as u64, line_digest(&text[start..end])],
         }
     }
+}
+
+/// Blind to line ends, so that a text is still noticed after they have been converted.
+fn line_digest(line: &[u8]) -> u64 {
+    XxHash3_64::oneshot(line.trim_ascii_end())
 }
 
 /// A text, and its offset in the file if it is there.
@@ -94,9 +99,7 @@ impl PairFile {
         let mut reader = BufReader::with_capacity(1 << 16, file);
         let (mut line, mut offset) = (Vec::new(), 0);
         while reader.read_until(b'\n', &mut line)? > 0 {
-            if let Some(offsets) =
-                wanted.get_mut(&XxHash3_64::oneshot(line.strip_suffix(b"\n").unwrap_or(&line)))
-            {
+            if let Some(offsets) = wanted.get_mut(&line_digest(&line)) {
                 offsets.push(offset);
             }
             offset += line.len() as u64;
@@ -145,7 +148,7 @@ impl PairFiles {
 
 /// Brings the offsets up to date, and drops the entries of which nothing is left.
 ///
-/// Returns how many kernels have become damaged: cut short, or gone from one file only.
+/// Returns how many kernels have become damaged: cut short, changed, or gone from one file only.
 pub(crate) fn relocate(entries: &mut Vec<Entry>, files: &mut PairFiles) -> Result<usize, Error> {
     let was_whole: Vec<_> = entries
         .iter()
@@ -165,16 +168,19 @@ pub(crate) fn relocate(entries: &mut Vec<Entry>, files: &mut PairFiles) -> Resul
             .map(|&index| (entries[index].extents[side].fingerprint.landmark[1], Vec::new()))
             .collect();
         file.find_lines(&mut lines).at(&file.path)?;
+        // Texts mostly move together, so in the file's order the last shift is the best first guess.
+        moved.sort_by_key(|&index| entries[index].extents[side].offset);
+        let mut shift = 0;
         for index in moved {
             let Extent { offset, fingerprint } = &mut entries[index].extents[side];
             let [landmark_offset, landmark] = fingerprint.landmark;
-            let old = offset.take();
-            for start in
-                lines[&landmark].iter().filter_map(|line| line.checked_sub(landmark_offset))
-            {
-                has_trace[index] |= Some(start) == old;
+            let old = offset.take().unwrap_or(0);
+            has_trace[index] |= fingerprint.length > 0 && !lines[&landmark].is_empty();
+            let starts =
+                lines[&landmark].iter().filter_map(|line| line.checked_sub(landmark_offset));
+            for start in std::iter::once(old.wrapping_add(shift)).chain(starts) {
                 if file.holds(start, fingerprint)? {
-                    *offset = Some(start);
+                    (*offset, shift) = (Some(start), start.wrapping_sub(old));
                     break;
                 }
             }

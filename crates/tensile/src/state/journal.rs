@@ -15,7 +15,7 @@ use super::extent::{PairFile, PairFiles};
 use super::index::{Entry, Index};
 use crate::error::{At, if_present};
 use crate::kernel::check_stem;
-use crate::pair::Tail;
+use crate::pair::{Tail, has_banner};
 use crate::{Error, Kernel, Pair};
 
 /// A kill ends a write between two pages, and every page size is a multiple of this.
@@ -167,9 +167,16 @@ impl Journal {
         if is_at_end || common == text.len() as u64 {
             return Ok(Progress { written: common as usize, is_at_end });
         }
+        // Another program's text follows, or this was never ours: kernels often start alike. It is
+        // ours if it ends where a kill would have ended it, and has our banner or fills a page.
         let past_page = (offset + common) % PAGE;
-        let written = if past_page < COINCIDENCE { common.saturating_sub(past_page) } else { 0 };
-        Ok(Progress { written: written as usize, is_at_end })
+        let torn = &text[..common.saturating_sub(past_page) as usize];
+        let is_ours = if has_banner(torn) {
+            past_page < COINCIDENCE
+        } else {
+            past_page == 0 && common >= PAGE
+        };
+        Ok(Progress { written: if is_ours { torn.len() } else { 0 }, is_at_end })
     }
 
     /// Writes what one file still lacks.

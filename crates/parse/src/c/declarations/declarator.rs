@@ -21,10 +21,10 @@ pub(super) enum Role {
 #[inline]
 pub(super) fn role(word: &str) -> Option<Role> {
     Some(match word {
-        "void" | "bool" | "_Bool" | "char" | "char16_t" | "char32_t" | "wchar_t" | "short" | "int"
+        "void" | "bool"  | "char" | "char16_t" | "char32_t" | "wchar_t" | "short" | "int"
         | "long" | "signed" | "unsigned" | "float" | "double" | "auto" | "__int64" | "__int128"
         | "_Complex" | "__complex__" => Role::Builtin,
-        "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" | "_Nonnull"
+        "const" | "volatile" | "__restrict" | "__restrict__" | "_Nonnull"
         | "_Nullable" => Role::Qualifier,
         "__cdecl" | "__stdcall" | "__fastcall" | "__vectorcall" => Role::Convention,
         "struct" | "class" | "union" | "enum" | "typename" => Role::Tag,

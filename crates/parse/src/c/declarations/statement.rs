@@ -136,7 +136,9 @@ impl<'a, 'p> Statements<'a, 'p> {
                 let pieces = self.skip_attribute(0, depth)?;
                 self.current.label = Some(word.source.keep(pieces));
             }
-            "__extension__" | "register" => {}
+            "__extension__" | "register" | "restrict" => {}
+            // From `cc -E`, which reads a header as C.
+            "_Bool" => push(&mut statement.tokens, word.replaced(Kind::Identifier, "bool"))?,
             _ if depth > 0 => return Ok(false),
             "extern" => statement.is_extern = true,
             "typedef" => statement.is_typedef = true,
