@@ -106,6 +106,9 @@ fn check_rebuilds(generator: &str) {
     assert!(exports().contains("tinyFirst") && exports().contains("tinySecond"));
     build.after("rm include/tiny/more.h; sed -i '$d' include/tiny/tiny.h");
     assert!(!exports().contains("tinyFirst"));
+    build.after(r#"printf '#if __has_include("more.h")\n#include "more.h"\n#endif\n' >> include/tiny/tiny.h"#);
+    build.after(&declare("tinyOptional"));
+    assert!(exports().contains("tinyOptional"));
 
     build.fails_after(
         "echo '  Bad: {disable: asan}' >> configs/unit/scale.yaml",
@@ -174,5 +177,33 @@ fn a_device_build_has_a_loader_a_lone_coverage_check_and_generated_kernels() {
         );
         assert_eq!(build.after("sed -i 's/\\*= 2/*= 4/' kernels.jsonl"), "Kernels0.cpp");
         assert!(build.0.ok("'my build/demo'").ends_with("kernel: 84\n"));
+    }
+}
+
+const SETTINGS_ADDED_LATER: &str = r#"cmake_minimum_required(VERSION 3.14)
+project(later LANGUAGES C CXX)
+find_package(RocmGen REQUIRED)
+add_compile_definitions(BY_FOLDER)
+rocm_gen_stub_library(tiny HEADER include/tiny/tiny.h EXPORT_MACRO TINY_EXPORT LINK_LIBRARIES later
+  EXPORT_HEADER ${PROJECT_BINARY_DIR}/include/tiny/tiny-export.h ALL EXCLUDE Version DEFINITIONS -DBY_KEYWORD
+  STATUS_TYPE tinyStatus_t RETURN_VALUE TINY_STATUS_NOT_SUPPORTED)
+rocm_gen_stub_coverage(coverage LIBRARY tiny::tiny)
+target_sources(tiny PRIVATE src/tiny_version.cpp)
+target_include_directories(tiny PRIVATE host)
+add_library(later INTERFACE)
+target_compile_definitions(later INTERFACE $<$<COMPILE_LANGUAGE:CXX>:BY_LANGUAGE> $<$<CONFIG:Release>:BY_CONFIG>)
+target_compile_options(later INTERFACE -DBY_OPTION)
+"#;
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_header_is_read_with_the_flags_that_it_is_compiled_with() {
+    for generator in ["Unix Makefiles", "Ninja Multi-Config"] {
+        let build = Build::new(generator, |project| {
+            project.write("CMakeLists.txt", SETTINGS_ADDED_LATER);
+            project.write("host/more.h", "#if BY_FOLDER && BY_KEYWORD && BY_LANGUAGE && BY_OPTION\nextern \"C\" TINY_DEPRECATED_EXPORT int tinyMore();\n#endif\n");
+            project.append("include/tiny/tiny.h", "#include <more.h>\n");
+        });
+        assert!(build.0.ok("find . -name libtiny.so -exec nm -Dj {} +").contains("tinyMore"));
     }
 }

@@ -67,7 +67,8 @@ function(_rocm_gen_rule name)
   cmake_parse_arguments(PARSE_ARGV 1 rule "FOLLOW_INCLUDES" "COMMENT" "INPUTS;OUTPUTS;ARGS")
   set(base "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${name}")
   # Without this list, an input that is removed, or added with an old date, would go unnoticed.
-  file(GENERATE OUTPUT "${base}.inputs" CONTENT "${rule_INPUTS}\n${rule_ARGS}\n")
+  set(list_file "${base}-$<CONFIG>.inputs")
+  file(GENERATE OUTPUT "${list_file}" CONTENT "${rule_INPUTS}\n${rule_ARGS}\n")
 
   set(tracking "")
   if(rule_FOLLOW_INCLUDES AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
@@ -92,7 +93,7 @@ function(_rocm_gen_rule name)
     BYPRODUCTS ${rule_OUTPUTS}
     COMMAND RocmGen::rocm-gen ${rule_ARGS} --quiet "--stamp=${base}.stamp"
     ${tracking}
-    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${base}.inputs"
+    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "${rule_COMMENT}"
     COMMAND_EXPAND_LISTS VERBATIM)
