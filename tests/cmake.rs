@@ -21,7 +21,8 @@ impl Build {
         build
     }
 
-    /// Runs `edit` in the sources, and returns what the next build compiles. The one after must be idle.
+    /// Runs `edit` in the sources, and returns what the next build compiles. The one after must be
+    /// idle.
     #[track_caller]
     fn after(&self, edit: &str) -> String {
         // File dates have a grain, and the edit has to be later than the last build.

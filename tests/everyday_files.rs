@@ -62,6 +62,7 @@ fn a_latin_1_byte_in_a_comment() {
 fn yaml_in_other_styles() {
     let body = |text: &str| text.trim_start_matches("---\n").to_owned();
     check_yaml(|text| format!("# Licence & *terms*\n%YAML 1.1\n--- # start\n{}...\n", body(text)));
+    check_yaml(|text| format!("# pasted\u{2028}from\u{85}elsewhere: [\n{text}"));
     check_yaml(|text| body(text).lines().map(|line| format!("   {line}\n")).collect());
     check_yaml(|text| {
         text.replace("level: 0", "level: '0'")

@@ -178,7 +178,8 @@ fn debians_codes_have_the_compilers_values_and_descriptions() {
         }
     }
     project.write("assertions.c", assertions);
-    // The Direct3D and VA headers cannot be included here, so the compiler gets the definitions alone.
+    // The Direct3D and VA headers cannot be included here, so the compiler gets the definitions
+    // alone.
     project.ok(&format!("cat {include}/CL/*.h | grep '^#define CL_.*[^\\\\]$' | cat - assertions.c | cc -w -fsyntax-only -x c -"));
 }
 

@@ -117,7 +117,8 @@ impl Project {
         self.run(script).exits(0, &[&["warning"], words].concat())
     }
 
-    /// Builds `inputs` warning-free with each compiler, runs the program, and returns what it printed.
+    /// Builds `inputs` warning-free with each compiler, runs the program, and returns what it
+    /// printed.
     #[track_caller]
     pub fn build_and_run(&self, inputs: &str) -> String {
         let run = |compiler| {

@@ -14,7 +14,8 @@ fn reading(header: &str) -> String {
     format!("--header {} {}", dependency(&format!("debian/usr/include/{header}")), options())
 }
 
-/// Gathers, by symbol, the global functions in Clang's syntax tree, and which of them it has defined.
+/// Gathers, by symbol, the global functions in Clang's syntax tree, and which of them it has
+/// defined.
 fn gather(node: &Value, declared: &mut BTreeMap<String, String>, defined: &mut BTreeSet<String>) {
     for child in node["inner"].as_array().into_iter().flatten() {
         if child["kind"] == "LinkageSpecDecl" {

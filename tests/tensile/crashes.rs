@@ -15,7 +15,8 @@ fn a_failed_write_rolls_both_files_back() {
     for full in ["out/Kernels.cpp", "out/Kernels.h"] {
         let project = project("a");
         project.ok(APPEND);
-        // Whether the shell counts in blocks of 512 or 1024 bytes, the limit falls inside the new text.
+        // Whether the shell counts in blocks of 512 or 1024 bytes, the limit falls inside the new
+        // text.
         let limit: usize = project
             .ok("ulimit -f 400; trap '' XFSZ; head -c 999999 /dev/zero > probe || wc -c < probe")
             .trim()

@@ -12,7 +12,9 @@ const WINDOWS: &str = "x86_64-pc-windows-msvc";
 pub fn run(shell: &Shell) -> anyhow::Result<()> {
     for manifest in ["Cargo.toml", "tests/fuzz/Cargo.toml"] {
         cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
-        cmd!(shell, "cargo clippy --manifest-path {manifest} --locked --workspace --all-targets --target-dir target -- -D warnings").run()?;
+        cmd!(shell, "cargo clippy --manifest-path {manifest} --locked --workspace --all-targets")
+            .args(["--target-dir", "target", "--", "-D", "warnings"])
+            .run()?;
     }
     cmd!(shell, "cargo doc --locked --workspace --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
@@ -41,10 +43,13 @@ fn check_packages(shell: &Shell) -> anyhow::Result<()> {
     // Cargo takes a crate of one version never to change, so it must not meet an earlier run's.
     let fresh = shell.create_temp_dir()?;
     let fresh = fresh.path();
-    Ok(cmd!(shell, "cargo package --quiet --locked --workspace --exclude xtask --allow-dirty --target-dir {fresh}").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").run()?)
+    Ok(cmd!(shell, "cargo package --quiet --locked --allow-dirty --target-dir {fresh}")
+        .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+        .run()?)
 }
 
-/// Installs rocm-gen outside the checkout, in both ways that users do, and builds the example with each.
+/// Installs rocm-gen outside the checkout, in both ways that users do, and builds the example with
+/// each.
 fn check_delivery(shell: &Shell) -> anyhow::Result<()> {
     let wheel = crate::dist::build(shell)?;
     Dependencies::new(shell).provide_build_tools()?;

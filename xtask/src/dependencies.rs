@@ -7,9 +7,11 @@ use anyhow::Context;
 use xshell::{Shell, cmd};
 
 /// Debian 12's ROCm 5 and OpenCL headers, the libraries to compare with them, and GNU time.
-const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev libhipsparse-dev libhipsparse0 \
-    libhsa-runtime-dev librocm-smi-dev librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers time";
-const CLANG: &str = "clang-14 libclang-common-14-dev libclang-cpp14 libedit2 libllvm14 libz3-4 llvm-14-linker-tools";
+const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev \
+                      libhipsparse-dev libhipsparse0 libhsa-runtime-dev librocm-smi-dev \
+                      librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers time";
+const CLANG: &str = "clang-14 libclang-common-14-dev libclang-cpp14 libedit2 libllvm14 libz3-4 \
+                     llvm-14-linker-tools";
 /// CMake is the version that ROCm's own build needs.
 const PYTHON: &str = "cmake==3.25.2 maturin==1.17.3 ninja==1.13.2 py-rattler==0.30.0";
 
@@ -63,7 +65,9 @@ impl<'s> Dependencies<'s> {
     fn python(&self) -> anyhow::Result<PathBuf> {
         self.once("python", PYTHON, |folder| {
             let packages = PYTHON.split_whitespace();
-            Ok(cmd!(self.shell, "python3 -m pip install --quiet --root-user-action ignore --target {folder} {packages...}").run()?)
+            Ok(cmd!(self.shell, "python3 -m pip install --quiet --target {folder} {packages...}")
+                .env("PIP_ROOT_USER_ACTION", "ignore")
+                .run()?)
         })
     }
 
@@ -98,7 +102,8 @@ impl<'s> Dependencies<'s> {
         let wrappers = root.join("wrappers");
         for name in ["clang", "clang++"] {
             let script = format!(
-                "#!/bin/sh\nusr=$(dirname \"$0\")/../usr\nLD_LIBRARY_PATH=$usr/lib/{}-linux-gnu exec \"$usr/lib/llvm-14/bin/{name}\" \"$@\"\n",
+                "#!/bin/sh\nusr=$(dirname \"$0\")/../usr\nLD_LIBRARY_PATH=$usr/lib/{}-linux-gnu \
+                 exec \"$usr/lib/llvm-14/bin/{name}\" \"$@\"\n",
                 env::consts::ARCH
             );
             self.shell.write_file(wrappers.join(name), script)?;

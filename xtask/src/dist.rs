@@ -25,7 +25,9 @@ fn link_statically(shell: &Shell) -> String {
 pub fn build_binaries(shell: &Shell, only: Option<&str>) -> anyhow::Result<PathBuf> {
     let shell = &shell.clone();
     let (target, only) = (link_statically(shell), only.map(|name| format!("--bin={name}")));
-    cmd!(shell, "cargo build --locked --release --package rocm-gen --target {target} --target-dir target {only...}").run()?;
+    cmd!(shell, "cargo build --locked --release --package rocm-gen {only...}")
+        .args(["--target", &target, "--target-dir", "target"])
+        .run()?;
     Ok(shell.current_dir().join("target").join(target).join("release"))
 }
 
@@ -41,14 +43,19 @@ pub fn build(shell: &Shell) -> anyhow::Result<PathBuf> {
     let tree = dist.join(&name);
     fill_tree(shell, &tree, &binaries)?;
     cmd!(shell, "{rocm_gen} cmake --quiet --output {tree}/{CMAKE_PACKAGE}").run()?;
-    cmd!(shell, "tar --create --gzip --sort=name --owner=0 --group=0 --file {dist}/{name}.tar.gz --directory {dist} {name}").run()?;
+    let reproducibly = ["--sort=name", "--owner=0", "--group=0"];
+    cmd!(shell, "tar {reproducibly...} -czf {dist}/{name}.tar.gz -C {dist} {name}").run()?;
     shell.remove_path(tree)?;
 
     shell.remove_path("target/wheel-data")?;
     cmd!(shell, "{rocm_gen} cmake --quiet --output target/wheel-data/data/{CMAKE_PACKAGE}")
         .run()?;
+    shell.copy_file("LICENSE", shell.create_dir("target/wheel-data/data/share/doc/rocm-gen")?)?;
     let target = link_statically(shell);
-    cmd!(shell, "maturin build --locked --release --manifest-path crates/rocm-gen/Cargo.toml --target {target} --target-dir target --compatibility manylinux_2_28 --out {dist}").run()?;
+    cmd!(shell, "maturin build --locked --release --compatibility manylinux_2_28 --out {dist}")
+        .args(["--manifest-path", "crates/rocm-gen/Cargo.toml"])
+        .args(["--target", &target, "--target-dir", "target"])
+        .run()?;
 
     let files = shell.read_dir(&dist)?;
     files.iter().for_each(|file| println!("Built {}", file.display()));

@@ -1,4 +1,5 @@
-//! Checks of upkeep, which generation does not need: levels, reasons, and agreement with the sources.
+//! Checks of upkeep, which generation does not need: levels, reasons, and agreement with the
+//! sources.
 
 use regex::Regex;
 use rocm_gen_parse::Diagnostics;

@@ -203,7 +203,8 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// Reads a scalar or a list of them, which may hold aliases of lists, and reports each that `read` refuses.
+/// Reads a scalar or a list of them, which may hold aliases of lists, and reports each that `read`
+/// refuses.
 fn each_text<'a, T>(
     node: &Node<'a>,
     what: &str,

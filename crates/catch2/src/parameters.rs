@@ -238,7 +238,8 @@ fn double_literal(text: &Text<'_>) -> Result<Option<String>, Diagnostic> {
         return Ok(Some(whole.to_string()));
     }
     Ok(number::real(text).map(|value| {
-        // YAML 1.1 has no float without a point and a signed exponent, so Python passes it on as typed.
+        // YAML 1.1 has no float without a point and a signed exponent, so Python passes it on as
+        // typed.
         let exponent = text.split_once(['e', 'E']).map(|(_, exponent)| exponent);
         if exponent.is_some_and(|exponent| !text.contains('.') || !exponent.starts_with(['+', '-']))
         {

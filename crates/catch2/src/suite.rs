@@ -31,7 +31,8 @@ pub struct Group<'a> {
 impl<'a> Suite<'a> {
     /// Parses and checks the files.
     ///
-    /// A faulty case is reported and the rest go on, so call [`Diagnostics::check`] before rendering.
+    /// A faulty case is reported and the rest go on, so call [`Diagnostics::check`] before
+    /// rendering.
     pub fn parse(files: &'a Files, diagnostics: &mut Diagnostics) -> Result<Self, Failed> {
         let (definitions, anchors) = yaml::load_with_anchors(&files.definitions, diagnostics)?;
         diagnostics.recover(definitions.entries("definitions.yaml"));

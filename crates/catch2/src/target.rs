@@ -241,9 +241,12 @@ fn is_architecture(text: &str) -> bool {
             version.split('-').all(is_number)
         }
         // A major version, a minor version, and a stepping in hexadecimal.
-        Some(version) => {
-            matches!(version.as_bytes(), [b'6'..=b'9', b'0'..=b'9', step] | [b'1'..=b'5', b'0'..=b'9', b'0'..=b'9', step] if step.is_ascii_hexdigit())
-        }
+        Some(version) => match version.as_bytes() {
+            [b'6'..=b'9', minor, stepping] | [b'1'..=b'5', b'0'..=b'9', minor, stepping] => {
+                minor.is_ascii_digit() && stepping.is_ascii_hexdigit()
+            }
+            _ => false,
+        },
         None => {
             name == SPIRV
                 || name

@@ -113,7 +113,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Starts a file that is too large for memory. Hand it to [`Batch::add_draft`] when it is whole.
+    /// Starts a file that is too large for memory. Hand it to [`Batch::add_draft`] when it is
+    /// whole.
     pub fn draft(&self, path: &Path) -> Result<Draft, Error> {
         Draft::open(path, self.mode)
     }

@@ -2,17 +2,41 @@
 #![cfg_attr(unix, expect(unsafe_code, reason = "these calls have no safe counterpart"))]
 
 pub(crate) fn prepare() {
+    // A write past `ulimit -f` is then an error, which can be rolled back, and not fatal.
     #[cfg(unix)]
-    survive_file_size_limit();
+    ignore(libc::SIGXFSZ);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     avoid_page_faults();
 }
 
-/// Makes a write past `ulimit -f` an error, which can be rolled back, and not a fatal signal.
+/// Lets Ctrl-C and its like remove temporary files before the process ends.
+pub(crate) fn clean_up_when_interrupted() {
+    /// The status by which a shell reports Ctrl-C.
+    const INTERRUPTED: i32 = 130;
+    // What `nohup` or a background job ignores has to stay ignored.
+    #[cfg(unix)]
+    let ignored = [libc::SIGINT, libc::SIGHUP, libc::SIGTERM]
+        .map(|signal| is_ignored(signal).then_some(signal));
+    // This fails if another job of a manifest has done it already.
+    drop(ctrlc::set_handler(|| rocm_gen_output::exit_cleanly(INTERRUPTED)));
+    #[cfg(unix)]
+    ignored.into_iter().flatten().for_each(ignore);
+}
+
 #[cfg(unix)]
-fn survive_file_size_limit() {
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(unix)]
+fn ignore(signal: i32) {
     // SAFETY: ignoring a signal installs no handler.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    unsafe { libc::signal(signal, libc::SIG_IGN) };
 }
 
 /// Puts the start of the heap on huge pages, and keeps freed memory for reuse.
@@ -22,7 +46,8 @@ fn survive_file_size_limit() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn avoid_page_faults() {
     const HUGE_PAGE: usize = 2 << 20;
-    /// Clearing a huge page costs more than faulting in this much, which is all that a small run needs.
+    /// Clearing a huge page costs more than faulting in this much, which is all that a small run
+    /// needs.
     const SMALL_RUN: usize = 320 << 10;
     /// The largest block that glibc can be told to take from the heap.
     const HEAP: usize = 32 << 20;

@@ -105,7 +105,8 @@ pub(crate) fn plain_type(spelling: &str) -> &str {
         .fold(spelling, |rest, word| rest.strip_prefix(word).unwrap_or(rest))
 }
 
-/// Export and version headers, which are absent at configure time, and other libraries' hold no API.
+/// Export and version headers, which are absent at configure time, and other libraries' hold no
+/// API.
 fn may_hide_api(include: &MissingInclude<'_>, settings: &Settings) -> bool {
     let stem = folder::stem(Path::new(&include.name)).to_lowercase();
     let is_generated = ["export", "exports", "version"].iter().any(|ending| stem.ends_with(ending));

@@ -101,7 +101,8 @@ fn status_value<'d>(
             );
         }
         let warning = Diagnostic::warning(
-            "no status type is given, so every function falls back to zero, which often means success",
+            "no status type is given, so every function falls back to zero, which often means \
+             success",
         );
         diagnostics.push(warning.help(help));
         return Ok(None);
@@ -151,7 +152,8 @@ fn status_naming<'d>(api: &'d Api<'d>, function: &Function<'_>) -> Option<Fallba
     (api.is_status(function.parts(status)[0]) && api.status_enum().is_some()).then_some(fallback)
 }
 
-/// The preset's expression for `function`, if its macros exist or may come from a header not yet generated.
+/// The preset's expression for `function`, if its macros exist or may come from a header not yet
+/// generated.
 fn preset_value(
     api: &Api<'_>,
     function: &Function<'_>,

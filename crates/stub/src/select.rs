@@ -201,5 +201,8 @@ fn nothing_found(criteria: &Criteria<'_>) -> Diagnostic {
     let conditions: Vec<_> = marked.into_iter().chain(named).collect();
     Diagnostic::error(format!("found no function that {}", conditions.join(" and ")))
         .in_file(&request.header)
-        .help("describe the API with --api, --export-macro or --prefix, and pass the -I and -D options that it is compiled with")
+        .help(
+            "describe the API with --api, --export-macro or --prefix, and pass the -I and -D \
+             options that it is compiled with",
+        )
 }

@@ -120,7 +120,8 @@ impl<'k> Known<'k> {
         if damaged > 0 {
             let [source, _] = self.pair.paths();
             let message = format!(
-                "{damaged} of the kernels written to this pair are now changed or there only in part, as after a power loss or an edit"
+                "{damaged} of the kernels written to this pair are now changed or there only in \
+                 part, as after a power loss or an edit"
             );
             diagnostics
                 .push(Diagnostic::warning(message).in_file(&source).help("write the pair anew"));

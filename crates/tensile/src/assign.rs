@@ -31,7 +31,8 @@ impl Assigner {
         Self { layout, assignment, main_kernels: 0 }
     }
 
-    /// The stem for a kernel that can be written as it arrives; `None` if it must wait for the rest.
+    /// The stem for a kernel that can be written as it arrives; `None` if it must wait for the
+    /// rest.
     pub fn at_once(&mut self, kernel: &Label) -> Option<String> {
         if kernel.kind == Kind::Helper || self.assignment != Assignment::RoundRobin {
             return None;

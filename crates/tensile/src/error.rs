@@ -29,7 +29,8 @@ impl fmt::Display for Error {
             Self::Output(error) => error.fmt(formatter),
             Self::LockTimeout(path, waited) => write!(
                 formatter,
-                "timed out after {waited:?} waiting for the lock {}; find its holder, or raise --lock-timeout",
+                "timed out after {waited:?} waiting for the lock {}; find its holder, or raise \
+                 --lock-timeout",
                 path.display()
             ),
             Self::NewerState(path, version) => {

@@ -75,7 +75,8 @@ impl Kernel {
         Ok(Self { label: Label { name, kind, group: None, fingerprints, origin: None }, texts })
     }
 
-    /// Sends a main kernel to the pair `group` in a merge. Fails if that could lead outside a folder.
+    /// Sends a main kernel to the pair `group` in a merge. Fails if that could lead outside a
+    /// folder.
     pub fn in_group(mut self, group: String) -> Result<Self, Diagnostic> {
         check_stem("group", &group)?;
         self.label.group = (self.label.kind == Kind::Kernel).then_some(group);
@@ -129,7 +130,7 @@ pub(crate) fn shorten(name: &str) -> Cow<'_, str> {
 
 /// A stem becomes a file name and the operand of an `#include`, which has no escapes.
 pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
-    let is_one_name = matches!(Path::new(stem).components().next(), Some(Component::Normal(name)) if name == stem);
+    let is_one_name = Path::new(stem).components().eq([Component::Normal(stem.as_ref())]);
     let problem = if stem.trim().is_empty() {
         "is empty"
     } else if !is_one_name || stem.contains('\\') || (cfg!(windows) && stem.contains(':')) {

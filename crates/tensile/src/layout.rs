@@ -1,4 +1,5 @@
-//! Tensile's flags for how kernels are spread over files, and the pair that they pick for appending.
+//! Tensile's flags for how kernels are spread over files, and the pair that they pick for
+//! appending.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,8 @@ pub struct Layout {
     pub merges: bool,
     /// How many shared pairs there are; 0 means 1.
     pub shards: usize,
-    /// Whether the library loads its groups lazily, which makes the first shared pair always exist.
+    /// Whether the library loads its groups lazily, which makes the first shared pair always
+    /// exist.
     pub is_lazy: bool,
 }
 
@@ -36,7 +38,8 @@ impl Layout {
         Ok(())
     }
 
-    /// The pair to append to, given the kernel files written so far; `None` if each kernel has its own.
+    /// The pair to append to, given the kernel files written so far; `None` if each kernel has its
+    /// own.
     pub fn append_target(
         self,
         output: &Path,

@@ -25,7 +25,8 @@ pub struct Merge<'m> {
     pub layout: Layout,
     /// How the shared pairs are filled.
     pub assignment: Assignment,
-    /// If not empty, the stems of exactly the pairs to write, for a build that must know beforehand.
+    /// If not empty, the stems of exactly the pairs to write, for a build that must know
+    /// beforehand.
     pub pairs: &'m [String],
     /// How to wait for the folder's lock.
     pub waiting: &'m Waiting,

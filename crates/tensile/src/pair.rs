@@ -39,11 +39,10 @@ impl Pair {
     /// How each file starts. The include is relative, so the text is the same in any build folder.
     pub(crate) fn preambles(&self) -> [String; 2] {
         let name = self.stem.rsplit('/').next().unwrap_or_default();
+        let includes = "#include <hip/hip_runtime.h>\n#include <hip/hip_ext.h>\n";
         [
             format!("{BANNER}#include \"{name}.h\"\n"),
-            format!(
-                "{BANNER}#pragma once\n#include <hip/hip_runtime.h>\n#include <hip/hip_ext.h>\n\n#include \"KernelHeader.h\"\n\n"
-            ),
+            format!("{BANNER}#pragma once\n{includes}\n#include \"KernelHeader.h\"\n\n"),
         ]
     }
 }

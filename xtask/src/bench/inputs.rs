@@ -32,7 +32,8 @@ fn word(rng: &mut Rng) -> &'static str {
 
 fn header(functions: usize, rng: &mut Rng) -> anyhow::Result<String> {
     let mut text = String::from("#pragma once\n#define HIPTENSOR_EXPORT\n");
-    text += "typedef enum { HIPTENSOR_STATUS_SUCCESS, HIPTENSOR_STATUS_NOT_SUPPORTED } hiptensorStatus_t;\nextern \"C\" {\n";
+    text += "typedef enum { HIPTENSOR_STATUS_SUCCESS, HIPTENSOR_STATUS_NOT_SUPPORTED } \
+             hiptensorStatus_t;\nextern \"C\" {\n";
     for function in 0..functions {
         for _ in 0..rng.usize(4..18) {
             writeln!(text, "//! {}", [(); 10].map(|()| word(rng)).join(" "))?;
@@ -57,7 +58,8 @@ fn test_configuration(folder: &Path, scale: usize, rng: &mut Rng) -> anyhow::Res
         writeln!(anchors, "  level_{level}: &level_{level}\n    level: {level}")?;
         writeln!(
             options,
-            "  level_{level}:\n    memory_sizes: [1K, 8M]\n    block_sizes: [64]\n    iterations: 9"
+            "  level_{level}:\n    memory_sizes: [1K, 8M]\n    block_sizes: [64]\n    iterations: \
+             9"
         )?;
         writeln!(options, "    warmups: 1\n    max_memory: 2G\n    reduction_factor: 0.5")?;
     }
@@ -83,7 +85,8 @@ fn test_configuration(folder: &Path, scale: usize, rng: &mut Rng) -> anyhow::Res
                 )?,
                 _ => writeln!(
                     text,
-                    "  {name}:\n    <<: *level_{level}\n    # Fails now and then.\n    disabled: [amd_windows, gfx942]"
+                    "  {name}:\n    <<: *level_{level}\n    # Fails now and then.\n    disabled: \
+                     [amd_windows, gfx942]"
                 )?,
             }
         }
@@ -124,7 +127,10 @@ fn kernels(folder: &Path, scale: usize, rng: &mut Rng) -> anyhow::Result<()> {
         let (header, stem) = (format!("{signature};\n"), folder.join(place).join(&name));
         fs::write(stem.with_extension("cpp"), format!("#include \"{name}.h\"\n{source}"))?;
         fs::write(stem.with_extension("h"), &header)?;
-        let record = json!({"name": name, "kind": kind, "src": source + &cleanup, "header": header, "group": null, "err": 0});
+        let record = json!({
+            "name": name, "kind": kind, "src": source + &cleanup, "header": header,
+            "group": null, "err": 0,
+        });
         writeln!(records, "{record}")?;
     }
     Ok(records.flush()?)

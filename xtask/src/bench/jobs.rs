@@ -46,7 +46,11 @@ pub struct Job {
 
 impl Job {
     fn new(name: &'static str, arguments: &str) -> Self {
-        Self { name, command: format!("./rocm-gen {arguments}"), ..Self::default() }
+        Self::of_program(name, &format!("./rocm-gen {arguments}"))
+    }
+
+    fn of_program(name: &'static str, command: &str) -> Self {
+        Self { name, command: command.to_owned(), ..Self::default() }
     }
 
     fn against(self, name: &'static str, command: &str) -> Self {
@@ -65,92 +69,145 @@ impl Job {
     }
 }
 
-const HIP: &str =
-    "debian/usr/include/hip/hip_runtime_api.h -I debian/usr/include -D__HIP_PLATFORM_AMD__";
 const SMALL_STUB: &str = "--mode stub --header in/api/small.h --output out/stub.cpp";
 const LARGE_STUB: &str = "--mode stub --header in/api/large.h --output out/stub.cpp";
+const HIP_OPTIONS: &str = "-I debian/usr/include -D__HIP_PLATFORM_AMD__";
+const HIP_HEADER: &str = "debian/usr/include/hip/hip_runtime_api.h";
 const CATCH2: &str = "in/hip-tests amd linux gfx942 out/cases.hh out/parameters.hh";
 const OPENCL: &str = "debian/usr/include/CL";
 const MERGE: &str = "tensile merge in/kernels.jsonl --output out/kernels";
 
-/// A source for each group, with each of its tests and twenty lines of body.
-const WRITE_SOURCES: &str = r#"mkdir -p sources && ./rocm-gen catch2 list in/hip-tests | awk 'NR > 1 {
-    file = "sources/" $2 ".cc"; print "HIP_TEST_CASE(" $1 ") {" > file
-    for (line = 0; line < 20; line++) print "  HIP_CHECK(hipMemcpy(to, from, size * " line ", kind));  // copy" > file
-    print "}" > file }'"#;
-
-/// A pair of 300 MB, whatever the inputs' scale.
-const WRITE_LARGE_PAIR: &str = r#"awk 'BEGIN { for (line = 0; line < 1000; line++) body = body "  d[0] += a[1] * 2.0f; /* one step of the loop */\\n"
-    for (n = 0; n < 6000; n++) printf "{\"name\":\"k%d\",\"src\":\"void k%d() {\\n%s}\\n\",\"header\":\"void k%d();\\n\"}\n", n, n, body, n }' |
-    ./rocm-gen tensile merge - --output large"#;
-const NEXT_KERNEL: &str =
-    r#"head -n 1 in/kernels.jsonl | sed "s/\"name\": *\"/&n$(date +%N)/" > one.jsonl"#;
-
-const MANIFEST: &str = "cat > jobs.yaml <<END
-jobs:
-  stub: {command: stub, mode: stub, header: in/api/large.h, output: out/stub.cpp}
-  tests: {command: catch2, configs: in/hip-tests, platform: amd, os: linux, arch: gfx942, header: out/cases.hh}
-  opencl: {command: opencl, headers: debian/usr/include/CL, output: out/clext.h}
-  kernels: {command: tensile merge, input: in/kernels.jsonl, output: out/kernels}
-END";
-
-const CONFIGURE: &str =
-    "cmake -G Ninja -B out/build -DRocmGen_DIR=$PWD/package -DRocmGen_EXECUTABLE=$PWD/rocm-gen -S";
-const WRITE_PROJECTS: &str = "./rocm-gen cmake --output package && mkdir -p empty && head -n 2 example/CMakeLists.txt > empty/CMakeLists.txt";
-
 pub fn all(places: &Places) -> Vec<Job> {
-    let script = |job: Job, name: &'static str, command: &str| {
-        if places.originals.is_some() { job.against(name, command) } else { job }
-    };
+    let mut jobs = with_targets();
+    if places.originals.is_none() {
+        for job in &mut jobs {
+            job.baseline.take_if(|(_, command)| command.contains("originals/"));
+        }
+    }
+    jobs.into_iter().chain(stub()).chain(catch2()).chain(tensile()).chain(others()).collect()
+}
+
+/// The jobs that replace a script or a standard program.
+fn with_targets() -> Vec<Job> {
+    let script = |name, arguments| format!("./python -B originals/{name} {arguments}");
     let stub = |name, arguments| {
-        script(
-            Job::new(name, &format!("stub {arguments}")),
-            "generate_api_stub.py",
-            &format!("./python -B originals/generate_api_stub.py {arguments}"),
-        )
+        Job::new(name, &format!("stub {arguments}"))
+            .against("generate_api_stub.py", &script("generate_api_stub.py", arguments))
     };
-    let catch2 = |name| Job::new(name, &format!("catch2 {CATCH2}"));
-    let parse_config = format!("./python -B originals/parse_config.py {CATCH2}");
-    let append = "tensile append one.jsonl --kernel-file unused --output";
+    let catch2 = || Job::new("catch2, both headers", &format!("catch2 {CATCH2}"));
+    let parse_config = script("parse_config.py", CATCH2);
+    let hip = format!("{HIP_HEADER} {HIP_OPTIONS}");
     vec![
         stub("stub, small header", SMALL_STUB),
         stub("stub, large header", LARGE_STUB),
-        Job::new("stub, hip_runtime_api.h", &format!("stub --mode stub --output out/stub.cpp --header {HIP}"))
-            .against("clang++ -E", &format!("clang++ -E -x c++ -o out/hip.i {HIP}")),
-        script(catch2("catch2, both headers"), "parse_config.py", &parse_config),
-        script(catch2("catch2, both headers"), "the same with libyaml", &format!("env YAML_LOADER=c {parse_config}")),
-        script(Job::new("opencl", &format!("opencl {OPENCL} --output out/clext.h")), "clext.py", &format!("./python -B originals/clext.py {OPENCL}")),
-        script(Job::new("tensile merge, records", MERGE), "merge_kernels.py", "./python -B originals/merge_kernels.py in/kernels.jsonl out/kernels"),
-        Job::new("tensile merge, folder", "tensile merge in/kernels --output out/kernels").against("cat", "cat in/kernels/*.* in/kernels/Kernels/*"),
-        Job::new("stub coverage, large header", "stub --header in/api/large.h --output out/coverage.cpp"),
-        Job::new("stub loader, large header", "stub --mode loader --library libreal.so --header in/api/large.h --output out/loader.cpp"),
-        Job::new("stub strings, hip_runtime_api.h", &format!("stub --mode strings --output out/names.h --header {HIP}")),
         Job::new(
-            "stub version-script, libamdhip64",
-            &format!("stub --mode version-script --output out/hip.map --header {HIP} --library debian/usr/lib/*/libamdhip64.so.5"),
+            "stub, hip_runtime_api.h",
+            &format!("stub --mode stub -o out/hip.cpp --header {hip}"),
+        )
+        .against("clang++ -E", &format!("clang++ -E -x c++ -o out/hip.i {hip}")),
+        catch2().against("parse_config.py", &parse_config),
+        catch2().against("the same with libyaml", &format!("env YAML_LOADER=c {parse_config}")),
+        Job::new("opencl", &format!("opencl {OPENCL} --output out/clext.h"))
+            .against("clext.py", &script("clext.py", OPENCL)),
+        Job::new("tensile merge, records", MERGE).against(
+            "merge_kernels.py",
+            &script("merge_kernels.py", "in/kernels.jsonl out/kernels"),
         ),
-        Job::new("stub list --json, large header", "stub list --json --header in/api/large.h"),
-        Job::new("stub verify, libhipsparse", &format!("stub verify --header {} --library debian/usr/lib/*/libhipsparse.so.0", HIP.replace("hip/hip_runtime_api", "hipsparse/hipsparse"))),
+        Job::new("tensile merge, folder", "tensile merge in/kernels --output out/kernels")
+            .against("cat", "cat in/kernels/*.* in/kernels/Kernels/*"),
+    ]
+}
+
+fn stub() -> Vec<Job> {
+    let large = |name, options| Job::new(name, &format!("stub {options} --header in/api/large.h"));
+    let real = |name, options: &str, header| {
+        Job::new(name, &format!("stub {options} --header {header} {HIP_OPTIONS}"))
+    };
+    let library = |name| format!("--library debian/usr/lib/*/{name}");
+    let version_script =
+        format!("--mode version-script -o out/map {}", library("libamdhip64.so.5"));
+    let verify = format!("verify {}", library("libhipsparse.so.0"));
+    vec![
+        large("stub coverage, large header", "-o out/coverage.cpp"),
+        large("stub loader, large header", "--mode loader --library real.so -o out/loader.cpp"),
+        large("stub list --json, large header", "list --json"),
+        real("stub strings, hip_runtime_api.h", "--mode strings -o out/names.h", HIP_HEADER),
+        real("stub version-script, libamdhip64", &version_script, HIP_HEADER),
+        real("stub verify, libhipsparse", &verify, "debian/usr/include/hipsparse/hipsparse.h"),
         Job::rerun("stub, large header, unchanged", &format!("stub {LARGE_STUB}")),
-        Job::new("catch2, tagged and split", &format!("catch2 {CATCH2} --format tagged --split out/groups")),
-        Job::new("catch2 check --sources", "catch2 check in/hip-tests --sources sources").after(WRITE_SOURCES),
+    ]
+}
+
+fn catch2() -> Vec<Job> {
+    /// A source for each group, with each of its tests and twenty lines of body.
+    const WRITE_SOURCES: &str = r#"mkdir -p sources
+        ./rocm-gen catch2 list in/hip-tests | awk 'NR > 1 {
+            file = "sources/" $2 ".cc"
+            print "HIP_TEST_CASE(" $1 ") {" > file
+            for (n = 0; n < 20; n++)
+                print "  HIP_CHECK(hipMemcpy(to, from, size * " n ", kind));  // copy" > file
+            print "}" > file
+        }'"#;
+    let last_case = "$(./rocm-gen catch2 list in/hip-tests | awk 'END { print $1 }')";
+    vec![
+        Job::new(
+            "catch2, tagged and split",
+            &format!("catch2 {CATCH2} --format tagged --split out"),
+        ),
+        Job::new("catch2 check --sources", "catch2 check in/hip-tests --sources sources")
+            .after(WRITE_SOURCES),
         Job::new("catch2 list --json", "catch2 list in/hip-tests --json"),
-        Job::new("catch2 explain", "catch2 explain in/hip-tests $(./rocm-gen catch2 list in/hip-tests 2>&- | awk 'END { print $1 }')"),
+        Job::new("catch2 explain", &format!("catch2 explain in/hip-tests {last_case}")),
         Job::rerun("catch2, unchanged", &format!("catch2 {CATCH2}")),
-        Job::new("opencl lookup", &format!("opencl lookup -11 --headers {OPENCL}")),
-        Job::new("tensile merge, 8 pairs by hash", &format!("{MERGE} --num-merged-files 8 --assign hash")),
-        Job::new("tensile merge, 8 pairs by size", &format!("{MERGE} --num-merged-files 8 --assign size")),
-        Job::new("tensile merge --no-merge-files", &format!("{MERGE} --no-merge-files")),
+    ]
+}
+
+fn tensile() -> Vec<Job> {
+    /// A pair of 300 MB, whatever the inputs' scale.
+    const WRITE_LARGE_PAIR: &str = r#"awk 'BEGIN {
+            for (n = 0; n < 1000; n++)
+                body = body "  d[0] += a[1] * 2.0f; /* one step of the loop */\\n"
+            for (n = 0; n < 6000; n++)
+                printf "{\"name\":\"k%d\",\"src\":\"k%d() {\\n%s}\\n\",\"header\":\"\"}\n", n, n, body
+        }' | ./rocm-gen tensile merge - --output large"#;
+    const NEXT_KERNEL: &str =
+        r#"head -n 1 in/kernels.jsonl | sed "s/\"name\": *\"/&n$(date +%N)/" > one.jsonl"#;
+    const WRITE_APPENDERS: &str = "split -n l/32 in/kernels.jsonl part.
+        echo 'for p in part.*; do ./rocm-gen tensile append $p -o out & done; wait' > appenders.sh";
+    let merge = |name, options| Job::new(name, &format!("{MERGE} {options}"));
+    let append = "tensile append one.jsonl --kernel-file unused --output";
+    let append_one = Job::new("tensile append, one kernel to 300 MB", &format!("{append} large"));
+    vec![
+        merge("tensile merge, 8 pairs by hash", "--num-merged-files 8 --assign hash"),
+        merge("tensile merge, 8 pairs by size", "--num-merged-files 8 --assign size"),
+        merge("tensile merge --no-merge-files", "--no-merge-files"),
         Job::rerun("tensile merge, unchanged", MERGE),
-        Job { before_each: NEXT_KERNEL, ..Job::new("tensile append, one kernel to 300 MB", &format!("{append} large")) }
+        Job { before_each: NEXT_KERNEL, ..append_one }
             .after(WRITE_LARGE_PAIR)
             .against("the same to a new pair", &format!("./rocm-gen {append} out")),
         Job::new("tensile append, all records", "tensile append in/kernels.jsonl --output out"),
-        Job { command: "sh appenders.sh".to_owned(), ..Job::new("tensile append, the same by 32 processes", "") }
-            .after("split -n l/32 in/kernels.jsonl part. && echo 'for part in part.*; do ./rocm-gen tensile append $part --output out & done; wait' > appenders.sh"),
-        Job::new("run, four jobs", "run jobs.yaml").after(MANIFEST),
-        Job { command: format!("{CONFIGURE} example"), ..Job::new("CMake configure of the example", "") }
+        Job::of_program("tensile append, the same by 32 processes", "sh appenders.sh")
+            .after(WRITE_APPENDERS),
+    ]
+}
+
+fn others() -> Vec<Job> {
+    const WRITE_MANIFEST: &str = "echo 'jobs:
+        stub: {command: stub, mode: stub, header: in/api/large.h, output: out/stub.cpp}
+        tests: {command: catch2, configs: in/hip-tests, platform: amd, os: linux, arch: gfx942,
+                header: out/cases.hh}
+        opencl: {command: opencl, headers: debian/usr/include/CL, output: out/clext.h}
+        kernels: {command: tensile merge, input: in/kernels.jsonl, output: out/kernels}
+    ' > jobs.yaml";
+    const WRITE_PROJECTS: &str = "./rocm-gen cmake --output package
+        mkdir -p empty && head -n 2 example/CMakeLists.txt > empty/CMakeLists.txt";
+    let package = "-DRocmGen_DIR=$PWD/package -DRocmGen_EXECUTABLE=$PWD/rocm-gen";
+    let configure = |project| format!("cmake -G Ninja -B out/build {package} -S {project}");
+    vec![
+        Job::new("opencl lookup", &format!("opencl lookup -11 --headers {OPENCL}")),
+        Job::new("run, four jobs", "run jobs.yaml").after(WRITE_MANIFEST),
+        Job::of_program("CMake configure of the example", &configure("example"))
             .after(WRITE_PROJECTS)
-            .against("an empty project", &format!("{CONFIGURE} empty")),
+            .against("an empty project", &configure("empty")),
     ]
 }

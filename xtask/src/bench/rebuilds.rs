@@ -13,14 +13,13 @@ pub fn report(shell: &Shell) -> anyhow::Result<()> {
     let generate = "./rocm-gen catch2 edited amd linux gfx942 out/cases.hh --split out/groups";
     let edit = r"printf '\n  Unit_Added:\n    level: 1\n' >> $(ls edited/unit/*.yaml | head -n 1)";
     let (changed, all) = changed_files(shell, generate, edit, "out/groups", "*.hh")?;
-    println!(
-        "| A case added to one group | none | all {all} groups |\n| | `--split` | {changed} of {all} groups |"
-    );
+    println!("| A case added to one group | none | all {all} groups |");
+    println!("| | `--split` | {changed} of {all} groups |");
 
     for (index, assignment) in ["round-robin", "hash", "size"].into_iter().enumerate() {
         script(shell, "rm -rf out && tail -n +2 in/kernels.jsonl > edited.jsonl")?;
         let merge = format!(
-            "./rocm-gen tensile merge edited.jsonl --output out --num-merged-files 16 --assign {assignment}"
+            "./rocm-gen tensile merge edited.jsonl -o out --num-merged-files 16 --assign {assignment}"
         );
         let (changed, all) =
             changed_files(shell, &merge, "cp in/kernels.jsonl edited.jsonl", "out", "*.cpp")?;
@@ -30,7 +29,8 @@ pub fn report(shell: &Shell) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// How many of the files named `pattern` are touched when `generate` runs again after `edit`, and of how many.
+/// How many of the files named `pattern` are touched when `generate` runs again after `edit`, and
+/// of how many.
 fn changed_files(
     shell: &Shell,
     generate: &str,

@@ -15,7 +15,8 @@ pub fn parameter_header(
     let Parameters { keys, levels } = parameters;
     let mut code = Code::default();
     code.push(BANNER);
-    code.push("#pragma once\n\n#include <vector>\n#include <cstddef>\n#include <string>\n#include <map>\n");
+    code.push("#pragma once\n\n");
+    code.push("#include <vector>\n#include <cstddef>\n#include <string>\n#include <map>\n");
     if format == Format::Tagged {
         code.push("#include <array>\n");
     }

@@ -35,7 +35,8 @@ pub fn explain(group: &Group<'_>, case: &Case<'_>) -> String {
     if case.given_levels.is_empty() {
         writeln!(
             text,
-            "  levels:   none given, so {classic} in the classic format and {tagged} in the tagged one"
+            "  levels:   none given, so {classic} in the classic format and {tagged} in the \
+             tagged one"
         );
     } else {
         writeln!(text, "  levels:   {classic}");
@@ -90,7 +91,10 @@ pub fn table(cases: &[Listed<'_>], format: Format) -> String {
 
 /// A JSON array with an object for each case.
 pub fn json(cases: &[Listed<'_>], format: Format) -> String {
-    let skip = |rule: &Rule<'_>| json!({"kind": rule.kind.field(), "targets": targets(rule), "reason": rule.reason.as_deref()});
+    let skip = |rule: &Rule<'_>| {
+        let reason = rule.reason.as_deref();
+        json!({"kind": rule.kind.field(), "targets": targets(rule), "reason": reason})
+    };
     let objects = cases.iter().map(|(group, case)| {
         json!({
             "name": &*case.name,

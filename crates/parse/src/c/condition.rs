@@ -82,7 +82,8 @@ fn expand<'a>(
             let mut name = expansion.next_unexpanded(macros)?;
             if name.is_some_and(|open| open.is("(")) {
                 name = expansion.next_unexpanded(macros)?;
-                name = name.filter(|_| matches!(expansion.next_unexpanded(macros), Ok(Some(close)) if close.is(")")));
+                let close = expansion.next_unexpanded(macros)?;
+                name = name.filter(|_| close.is_some_and(|close| close.is(")")));
             }
             let name = name
                 .filter(Token::is_word)

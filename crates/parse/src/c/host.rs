@@ -4,13 +4,14 @@ use std::env::consts::{ARCH, OS};
 use std::ffi::c_long;
 
 /// Macros as `NAME` or `NAME=VALUE`, separated by white space.
-const LANGUAGE: &str = "__cplusplus=201703L __STDC__ __STDC_HOSTED__ __CHAR_BIT__=8
-    __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG_LONG__=8 __INT_MAX__=0x7fffffff
-    __ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __has_include=__has_include
-    __has_include_next=__has_include_next __has_attribute=__has_attribute
-    __has_cpp_attribute=__has_cpp_attribute __has_builtin=__has_builtin
-    __cpp_constexpr=201603L __cpp_exceptions=199711L __cpp_inline_variables=201606L
-    __cpp_noexcept_function_type=201510L __cpp_rvalue_references=200610L __cpp_static_assert=201411L";
+const LANGUAGE: &str = "
+    __cplusplus=201703L __STDC__ __STDC_HOSTED__ __CHAR_BIT__=8 __SIZEOF_SHORT__=2
+    __SIZEOF_INT__=4 __SIZEOF_LONG_LONG__=8 __INT_MAX__=0x7fffffff __ORDER_LITTLE_ENDIAN__=1234
+    __ORDER_BIG_ENDIAN__=4321 __has_include=__has_include __has_include_next=__has_include_next
+    __has_attribute=__has_attribute __has_cpp_attribute=__has_cpp_attribute
+    __has_builtin=__has_builtin __cpp_constexpr=201603L __cpp_exceptions=199711L
+    __cpp_inline_variables=201606L __cpp_noexcept_function_type=201510L
+    __cpp_rvalue_references=200610L __cpp_static_assert=201411L";
 const GCC: &str = "__GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __GNUG__=12 __EXCEPTIONS";
 const MSVC: &str = "_MSC_VER=1930 _MSVC_LANG=201703L _WIN32 _WIN64";
 
@@ -62,22 +63,24 @@ pub(super) const LIBRARY_MACROS: &str = include_str!("library_macros.h");
 pub(super) fn is_standard_header(name: &str) -> bool {
     const FOLDERS: &str =
         "arpa asm asm-generic bits experimental ext gnu linux net netinet sys tr1";
-    const C_HEADERS: &str = "assert complex ctype errno fenv float inttypes iso646 limits locale
-        math setjmp signal stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio
-        stdlib stdnoreturn string tgmath threads time uchar wchar wctype";
-    const SYSTEM_HEADERS: &str = "aio alloca byteswap cpio cpuid cxxabi dirent dlfcn endian fcntl
-        features fmtmsg fnmatch ftw glob grp iconv langinfo libgen libintl malloc memory monetary
-        mqueue ndbm netdb nl_types poll pthread pwd regex sched search semaphore spawn strings
-        stropts syslog tar termios trace ulimit unistd utime utmpx windows wordexp";
-    const CXX_HEADERS: &str =
-        "algorithm any array atomic barrier bit bitset charconv chrono codecvt
-        compare complex concepts condition_variable coroutine deque exception execution expected
-        filesystem format forward_list fstream functional future initializer_list iomanip ios iosfwd
-        iostream istream iterator latch limits list locale map mdspan memory memory_resource mutex
-        new numbers numeric optional ostream print queue random ranges ratio regex scoped_allocator
-        semaphore set shared_mutex source_location span sstream stack stdexcept stop_token streambuf
-        string string_view strstream syncstream system_error thread tuple type_traits typeindex
-        typeinfo unordered_map unordered_set utility valarray variant vector version";
+    const C_HEADERS: &str = "
+        assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
+        stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn
+        string tgmath threads time uchar wchar wctype";
+    const SYSTEM_HEADERS: &str = "
+        aio alloca byteswap cpio cpuid cxxabi dirent dlfcn endian fcntl features fmtmsg fnmatch
+        ftw glob grp iconv langinfo libgen libintl malloc memory monetary mqueue ndbm netdb
+        nl_types poll pthread pwd regex sched search semaphore spawn strings stropts syslog tar
+        termios trace ulimit unistd utime utmpx windows wordexp";
+    const CXX_HEADERS: &str = "
+        algorithm any array atomic barrier bit bitset charconv chrono codecvt compare complex
+        concepts condition_variable coroutine deque exception execution expected filesystem format
+        forward_list fstream functional future initializer_list iomanip ios iosfwd iostream
+        istream iterator latch limits list locale map mdspan memory memory_resource mutex new
+        numbers numeric optional ostream print queue random ranges ratio regex scoped_allocator
+        semaphore set shared_mutex source_location span sstream stack stdexcept stop_token
+        streambuf string string_view strstream syncstream system_error thread tuple type_traits
+        typeindex typeinfo unordered_map unordered_set utility valarray variant vector version";
     let lists = |list: &str, word: &str| list.split_ascii_whitespace().any(|entry| entry == word);
     if let Some((folder, _)) = name.split_once('/') {
         return lists(FOLDERS, folder);

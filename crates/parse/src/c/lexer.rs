@@ -75,15 +75,11 @@ fn leading_spaces(bytes: &[u8; 8]) -> usize {
     (u64::from_le_bytes(*bytes) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8
 }
 
-/// `bytes` without the line continuations that it ends with.
-fn trim_continuations(mut bytes: &[u8]) -> &[u8] {
-    while let Some(line) = bytes.strip_suffix(b"\n")
-        && let Some(last) = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))
-        && line[last] == b'\\'
-    {
-        bytes = &line[..last];
-    }
-    bytes
+/// `bytes` without the line continuation that it ends with, if it does.
+fn before_continuation(bytes: &[u8]) -> Option<&[u8]> {
+    let line = bytes.strip_suffix(b"\n")?;
+    let last = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
+    (line[last] == b'\\').then_some(&line[..last])
 }
 
 impl<'a> Lexer<'a> {
@@ -173,7 +169,7 @@ impl<'a> Lexer<'a> {
         let start =
             skipped[..last].iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1);
         // After a continuation, the word began on the line before.
-        if trim_continuations(&skipped[..start]).len() == start {
+        if before_continuation(&skipped[..start]).is_none() {
             self.position += start;
         }
     }
@@ -211,10 +207,15 @@ impl<'a> Lexer<'a> {
         let rest = &self.bytes[body..];
         let length = match second {
             b'/' => {
-                memchr_iter(b'\n', rest).find(|&end| trim_continuations(&rest[..=end]).len() > end)
+                memchr_iter(b'\n', rest).find(|&end| before_continuation(&rest[..=end]).is_none())
             }
             b'*' => {
-                let closes = |&slash: &usize| trim_continuations(&rest[..slash]).ends_with(b"*");
+                let closes = |&slash: &usize| {
+                    let joined = std::iter::successors(Some(&rest[..slash]), |text| {
+                        before_continuation(text)
+                    });
+                    joined.last().is_some_and(|text| text.ends_with(b"*"))
+                };
                 let slash = memchr_iter(b'/', rest).find(closes);
                 if slash.is_none() {
                     self.unclosed = Some(self.position);

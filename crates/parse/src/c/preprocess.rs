@@ -218,7 +218,8 @@ impl<'a> Files<'a> {
             }
             ("error", _) => {
                 let message = spell(&[first.as_slice(), &rest].concat());
-                let help = "the header refuses this configuration; pass the -D and -I options that it is compiled with";
+                let help = "the header refuses this configuration; pass the -D and -I options \
+                            that it is compiled with";
                 Err(name.span().error(format!("#error {message}")).help(help))
             }
             ("pragma" | "warning" | "line" | "ident", _) => Ok(()),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeSeed;
 
-use super::survey::{Root, survey};
+use super::survey::{Root, Survey, survey};
 use super::tree::{Builder, PLACEHOLDER, UNRESOLVED};
 use super::{Node, Value};
 use crate::limits::YAML_ALIASES;
@@ -36,8 +36,7 @@ pub fn load_with_anchors<'a>(
 
 type Names<'a> = Vec<(&'a str, Span<'a>)>;
 
-/// serde_yaml neither takes anchors nor shows them, so two lists go around the file's own text: one
-/// defines a placeholder for each anchor from outside, and one has an alias of each to export.
+/// With `exports`, the anchors that are returned are the file's own; otherwise there are none.
 fn parse<'a>(
     source: &'a Source,
     shared: &Anchors<'a>,
@@ -57,31 +56,12 @@ fn parse<'a>(
     let imports = imports(&names(&survey.aliases), &own, shared, &unresolved, diagnostics);
     own.retain(|_| exports);
 
-    let definitions = imports
-        .iter()
-        .enumerate()
-        .map(|(index, (name, _))| format!("&{name} {PLACEHOLDER}{index},"));
-    let definitions: String = definitions.collect();
-    let aliases: String = own.iter().map(|(name, _)| format!("*{name} ,")).collect();
-    let is_wrapped = survey.root != Root::Other && !(imports.is_empty() && own.is_empty());
-    let (prologue, epilogue) = match survey.root {
-        Root::Block(column) if is_wrapped => (
-            format!("{:column$}{PLACEHOLDER}-in: [{definitions}]\n", ""),
-            format!("\n{:column$}{PLACEHOLDER}-out: [{aliases}]\n", ""),
-        ),
-        Root::Flow if is_wrapped => (format!("[[{definitions}],\n"), format!("\n,[{aliases}]]")),
-        _ => Default::default(),
-    };
-    let mut input = [&prologue, source.text(), &epilogue].concat().into_bytes();
-    let text = &mut input[prologue.len()..];
-    survey
-        .markers
-        .iter()
-        .filter(|_| is_wrapped)
-        .chain(&survey.tags)
-        .for_each(|range| text[range.clone()].fill(b' '));
-    // Starting with a letter, a scalar stays a string, whose offset leads to the text as typed.
-    survey.typed_scalars.iter().for_each(|&start| text[start] = b'x');
+    let surroundings = surroundings(survey.root, &imports, &own);
+    let is_wrapped = surroundings.is_some();
+    let [prologue, epilogue] = surroundings.unwrap_or_default();
+    let last_break = if source.text().ends_with('\n') { "" } else { "\n" };
+    let mut input = [&prologue, source.text(), last_break, &epilogue].concat().into_bytes();
+    mask(&mut input[prologue.len()..], &survey, is_wrapped);
 
     let imported: Vec<_> = imports.iter().map(|&(_, node)| node).collect();
     let mut builder = Builder::new(
@@ -99,22 +79,63 @@ fn parse<'a>(
     let root = outcome.map_err(|error| diagnostics.fail(error))?;
     let (root, exported) = if is_wrapped { unwrap(root) } else { (root, None) };
     let exported = exported.as_ref().map_or(&[][..], Node::items).iter().cloned();
-    Ok((
-        root,
-        Anchors(
-            own.into_iter()
-                .zip(exported)
-                .map(|((name, span), node)| (name, (span, node)))
-                .collect(),
-        ),
-    ))
+    let anchors = own.into_iter().zip(exported).map(|((name, span), node)| (name, (span, node)));
+    Ok((root, Anchors(anchors.collect())))
+}
+
+/// serde_yaml neither takes anchors nor shows them, so two lists go around the file's own text: one
+/// defines a placeholder for each anchor from outside, and one has an alias of each to export.
+fn surroundings(
+    root: Root,
+    imports: &[(&str, &Node<'_>)],
+    exports: &Names<'_>,
+) -> Option<[String; 2]> {
+    let definition = |(index, (name, _))| format!("&{name} {PLACEHOLDER}{index},");
+    let definitions: String = imports.iter().copied().enumerate().map(definition).collect();
+    let aliases: String = exports.iter().map(|(name, _)| format!("*{name} ,")).collect();
+    match root {
+        _ if imports.is_empty() && exports.is_empty() => None,
+        Root::Block(column) => Some([
+            format!("{:column$}{PLACEHOLDER}-in: [{definitions}]\n", ""),
+            format!("{:column$}{PLACEHOLDER}-out: [{aliases}]\n", ""),
+        ]),
+        Root::Flow => Some([format!("[[{definitions}],\n"), format!(",[{aliases}]]")]),
+        Root::Other => None,
+    }
+}
+
+/// Changes the copy that serde_yaml reads, without moving a byte.
+fn mask(text: &mut [u8], survey: &Survey, is_wrapped: bool) {
+    let markers = survey.markers.iter().filter(|_| is_wrapped);
+    for range in markers.chain(&survey.tags) {
+        // As blanks, a closing `...` could become part of a block scalar.
+        let filler = if text[range.start] == b'.' { b'#' } else { b' ' };
+        text[range.clone()].fill(filler);
+    }
+    // Starting with a letter, a scalar stays a string, whose offset leads to the text as typed.
+    survey.typed_scalars.iter().for_each(|&start| text[start] = b'x');
+    disarm_line_breaks(text);
+}
+
+/// Swaps the Unicode line breaks of YAML 1.1, which no editor counts as such, for spaces as long.
+fn disarm_line_breaks(text: &mut [u8]) {
+    let starts: Vec<_> = memchr::memchr2_iter(0xC2, 0xE2, text).collect();
+    for start in starts {
+        match &mut text[start..] {
+            [0xC2, last @ 0x85, ..] => *last = 0xA0,
+            [0xE2, 0x80, last @ (0xA8 | 0xA9), ..] => *last = 0x89,
+            _ => {}
+        }
+    }
 }
 
 /// The file's own root, and the list of what it exports.
 fn unwrap(mut root: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
     match &mut root.value {
         Value::Map(entries) => {
-            let added = entries.extract_if(.., |entry| entry.key.starts_with(PLACEHOLDER));
+            let added = entries.extract_if(.., |entry| {
+                matches!(entry.key.strip_prefix(PLACEHOLDER), Some("-in" | "-out"))
+            });
             let exported = added.last().map(|entry| entry.node);
             (root, exported)
         }
@@ -195,7 +216,8 @@ fn syntax_error(source: &Source, prologue: usize, error: &serde_yaml::Error) -> 
     let help = match source.text().as_bytes().get(offset) {
         Some(b'\t') => "indent with spaces, not tabs",
         _ => {
-            "check the indentation and brackets here and on the line before; quote text that has `: ` in it"
+            "check the indentation and brackets here and on the line before; quote text that has \
+             `: ` in it"
         }
     };
     diagnostic.at(source.span(offset, 1)).help(help)

@@ -18,9 +18,8 @@ pub(super) const ABOUT: &str = "Turn the YAML configuration of hip-tests into Ca
 #[derive(Debug, Parser)]
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command(
-    after_help = "Example:\n  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh"
-)]
+#[command(after_help = "Example:
+  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh")]
 pub struct Catch2 {
     #[command(subcommand)]
     question: Option<Question>,
@@ -161,7 +160,8 @@ impl Catch2 {
     }
 }
 
-/// Parses an optional file. After an error the list is empty, so that the other inputs are still checked.
+/// Parses an optional file. After an error the list is empty, so that the other inputs are still
+/// checked.
 pub(super) fn read_list<T>(
     path: Option<&Path>,
     diagnostics: &mut Diagnostics,

@@ -17,9 +17,8 @@ use crate::writing::Tracking;
 #[derive(Debug, Subcommand)]
 pub(super) enum Question {
     /// Report every mistake in the configuration, and where it disagrees with the sources
-    #[command(
-        after_help = "Example:\n  rocm-gen catch2 check configs --sources tests --require-reason"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen catch2 check configs --sources tests --require-reason")]
     Check(Check),
     /// Show where a case is defined, its levels and tags, and where and why it is skipped
     #[command(after_help = "Example:\n  rocm-gen catch2 explain configs Unit_tinyScale_Large")]

@@ -40,9 +40,8 @@ pub struct OpenCl {
 #[derive(Debug, Subcommand)]
 enum Question {
     /// Look up error codes
-    #[command(
-        after_help = "Example:\n  rocm-gen opencl lookup -11 0xFFFFFFFB invalid --headers include/CL"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen opencl lookup -11 0xFFFFFFFB invalid --headers include/CL")]
     Lookup {
         /// A number, a name in any letter case, or part of a name
         #[arg(required = true, allow_negative_numbers = true)]

@@ -22,9 +22,9 @@ pub(super) const ABOUT: &str =
 #[derive(Debug, Parser)]
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command(
-    after_help = "Example:\n  rocm-gen stub --header include/tiny/tiny.h --prefix tiny --status-type tinyStatus_t \\\n    --return-value TINY_STATUS_NOT_SUPPORTED --mode stub --all --output build/stub.cpp"
-)]
+#[command(after_help = "Example:
+  rocm-gen stub --header include/tiny/tiny.h --prefix tiny --status-type tinyStatus_t \\
+    --return-value TINY_STATUS_NOT_SUPPORTED --mode stub --all --output build/stub.cpp")]
 pub struct Stub {
     #[command(subcommand)]
     question: Option<Question>,
@@ -75,9 +75,8 @@ enum Mode {
 #[derive(Debug, Subcommand)]
 enum Question {
     /// Print the API's functions, one name a line
-    #[command(
-        after_help = "Example:\n  rocm-gen stub list --header include/tiny/tiny.h --export-macro TINY_EXPORT"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen stub list --header include/tiny/tiny.h --export-macro TINY_EXPORT")]
     List {
         /// Print JSON, with each signature and its place
         #[arg(long)]
@@ -86,9 +85,8 @@ enum Question {
         reading: Reading,
     },
     /// Compare a built library with its header, and list its undeclared exports
-    #[command(
-        after_help = "Example:\n  rocm-gen stub verify --header include/tiny/tiny.h --prefix tiny --library build/libtiny.so"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen stub verify --header include/tiny/tiny.h --prefix tiny --library build/libtiny.so")]
     Verify {
         /// The ELF or PE library
         #[arg(long, value_name = "PATH")]
@@ -262,7 +260,8 @@ impl Stub {
             }
         };
         batch.depend_on(api.inputs().chain(self.reading.flags_file.as_deref()));
-        // A folder's date tells when a missing include appears, unless the build itself writes there.
+        // A folder's date tells when a missing include appears, unless the build itself writes
+        // there.
         let written = normalize(&output);
         batch.depend_on(
             api.absent_inputs()

@@ -15,9 +15,6 @@ use crate::session::{Usage, counted, print_to_stderr};
 use crate::writing::{Tracking, Writing, describe};
 use crate::{Session, Task};
 
-/// The status by which a shell reports Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 pub(super) const ABOUT: &str = "Write Tensile's kernels into .cpp and .h pairs";
 
 /// The options of `rocm-gen tensile`.
@@ -32,14 +29,12 @@ pub struct Tensile {
 #[derive(Debug, Subcommand)]
 enum Action {
     /// Write all the pairs of a folder, and print the .cpp files
-    #[command(
-        after_help = "Example:\n  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash")]
     Merge(Merge),
     /// Add kernels to a pair, safely from any number of processes
-    #[command(
-        after_help = "Example:\n  rocm-gen tensile append kernels.jsonl --output build/all --kernel-file build/all/Kernels.cpp"
-    )]
+    #[command(after_help = "Example:
+  rocm-gen tensile append kernels.jsonl --output build/all --kernel-file build/all/Kernels.cpp")]
     Append(Append),
 }
 
@@ -176,7 +171,7 @@ impl Merge {
         };
         let terminal = Terminal::new(writing.tracking.quiet);
         // Only a merge runs long enough to be interrupted with large temporary files on disk.
-        drop(ctrlc::try_set_handler(|| rocm_gen_output::exit_cleanly(INTERRUPTED)));
+        crate::process::clean_up_when_interrupted();
         let mut batch = writing.batch();
         let merged = merge.stage(
             shared.input(&|done, total| terminal.show_progress(done, total)),

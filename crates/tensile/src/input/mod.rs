@@ -23,7 +23,8 @@ use crate::{Error, Kernel};
 pub struct Input<'i> {
     /// A JSON Lines file, a folder of per-kernel files, or `-` for the standard input.
     pub path: &'i Path,
-    /// Whether a record that reports an error is dropped with a warning, and does not stop the run.
+    /// Whether a record that reports an error is dropped with a warning, and does not stop the
+    /// run.
     pub keep_going: bool,
     /// Told the bytes or files done so far, and their total if that is known.
     pub on_progress: &'i (dyn Fn(u64, Option<u64>) + Sync),
@@ -66,7 +67,8 @@ struct Parsed {
 }
 
 impl Input<'_> {
-    /// All the kernels, in memory and each once. What else the folder `output` needs goes to `batch`.
+    /// All the kernels, in memory and each once. What else the folder `output` needs goes to
+    /// `batch`.
     pub fn read_all(
         self,
         output: &Path,
@@ -82,7 +84,8 @@ impl Input<'_> {
         Ok(kernels)
     }
 
-    /// Hands on each kernel that has a source and is no repeat. After a fault, it only reads on for more.
+    /// Hands on each kernel that has a source and is no repeat. After a fault, it only reads on for
+    /// more.
     pub(crate) fn for_each(
         self,
         output: &Path,

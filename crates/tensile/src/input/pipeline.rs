@@ -1,7 +1,7 @@
 //! Works on chunks in parallel, and consumes the results in order.
 //!
-//! Each thread takes a chunk, works on it, and waits its turn to consume it. So a chunk stays in one
-//! core's cache from reading to writing, and memory holds one chunk for each thread.
+//! Each thread takes a chunk, works on it, and waits its turn to consume it. So a chunk stays in
+//! one core's cache from reading to writing, and memory holds one chunk for each thread.
 
 use std::sync::{Condvar, Mutex};
 use std::thread;

@@ -24,7 +24,8 @@ pub(crate) struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// The landmark is the first line with the kernel's `name`, or with its start, or else the longest.
+    /// The landmark is the first line with the kernel's `name`, or with its start, or else the
+    /// longest.
     pub fn of(text: &[u8], name: &[u8], name_start: &[u8]) -> Self {
         let longest_line =
             || text.split_inclusive(|&byte| byte == b'\n').max_by_key(|line| line.len());
@@ -168,7 +169,8 @@ pub(crate) fn relocate(entries: &mut Vec<Entry>, files: &mut PairFiles) -> Resul
             .map(|&index| (entries[index].extents[side].fingerprint.landmark[1], Vec::new()))
             .collect();
         file.find_lines(&mut lines).at(&file.path)?;
-        // Texts mostly move together, so in the file's order the last shift is the best first guess.
+        // Texts mostly move together, so in the file's order the last shift is the best first
+        // guess.
         moved.sort_by_key(|&index| entries[index].extents[side].offset);
         let mut shift = 0;
         for index in moved {

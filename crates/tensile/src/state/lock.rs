@@ -1,7 +1,7 @@
 //! The one lock of a folder of pairs.
 //!
-//! It is held on a file of its own that is never renamed or removed, since a lock follows the inode,
-//! and since on Windows and SMB a lock on a pair would shut out the compiler.
+//! It is held on a file of its own that is never renamed or removed, since a lock follows the
+//! inode, and since on Windows and SMB a lock on a pair would shut out the compiler.
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
@@ -100,7 +100,8 @@ impl Lock {
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(None),
             outcome => outcome.and_then(|()| {
-                // A build that cleans its output may have removed the folder since the file was opened.
+                // A build that cleans its output may have removed the folder since the file was
+                // opened.
                 Ok(if_present(fs::metadata(path))?
                     .is_some()
                     .then_some(Self { file, _claim: claim }))

@@ -38,7 +38,8 @@ fn parse_json<T: DeserializeOwned>(path: &Path, text: &[u8]) -> Result<Option<T>
     Ok(serde_json::from_slice(text).ok())
 }
 
-/// Replaces a file in one step. The lock makes one fixed temporary name safe, so kills leave no litter.
+/// Replaces a file in one step. The lock makes one fixed temporary name safe, so kills leave no
+/// litter.
 fn replace(path: &Path, pieces: &[&[u8]]) -> Result<(), Error> {
     let temporary = path.with_file_name("new");
     let write = |mut file: File| pieces.iter().try_for_each(|piece| file.write_all(piece));

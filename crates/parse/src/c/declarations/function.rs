@@ -57,7 +57,8 @@ impl<'a> Function<'a> {
         [self.head.as_str(), &self.tail].concat()
     }
 
-    /// The text of `parameter` before its name, the name (empty if it has none), and the text after it.
+    /// The text of `parameter` before its name, the name (empty if it has none), and the text after
+    /// it.
     pub fn parts(&self, parameter: &Parameter) -> [&str; 3] {
         let bounds = parameter.bounds.map(|bound| bound as usize);
         std::array::from_fn(|part| &self.parameter_list[bounds[part]..bounds[part + 1]])
@@ -222,9 +223,8 @@ impl<'a> Function<'a> {
                     self.is_noreturn |= token.text.contains("NORETURN");
                 }
                 _ => {
-                    return Err(
-                        "something other than an attribute follows its parameters; is a `;` missing?",
-                    );
+                    return Err("something other than an attribute follows its parameters; is a \
+                                `;` missing?");
                 }
             }
             index = next;
