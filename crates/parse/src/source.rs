@@ -25,13 +25,19 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error: io::Error| Diagnostic::unreadable(path, &error);
     let too_large = || Diagnostic::error(FILE_SIZE.exceeded()).in_file(path);
     let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
+    let metadata = file.metadata().map_err(unreadable)?;
+    let size = if metadata.is_file() { metadata.len() } else { 0 };
     if size > FILE_SIZE.value as u64 {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize + SPARE_ROOM);
-    // Pipes and devices report no size, so the read is bounded too.
-    file.take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if size > 0 {
+        bytes.resize(size as usize, 0);
+        (&file).read_exact(&mut bytes).map_err(unreadable)?;
+    } else {
+        // Pipes and devices report no size, so the read is bounded instead.
+        file.take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
     if bytes.len() > FILE_SIZE.value {
         return Err(too_large());
     }

@@ -30,7 +30,10 @@ impl CaseHeader<'_> {
                 tags.clear();
                 self.write_tags(&mut tags, group, case, &architectures);
                 let name = &*case.name;
-                writeln!(code, "#define {name} \"{name}\", {}", Quoted(tags.as_str()));
+                ["#define ", name, " \"", name, "\", "]
+                    .into_iter()
+                    .for_each(|part| code.push(part));
+                writeln!(code, "{}", Quoted(tags.as_str()));
             }
         }
         code.finish()

@@ -1,11 +1,12 @@
-//! Prepares text for serde_yaml, runs it, and puts its errors at the true line.
+//! Runs serde_yaml with the anchors of other files, and puts its errors at the true line.
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeSeed;
 
-use super::survey::{Root, Survey, survey};
+use super::copy::ShortCopy;
+use super::survey::{Root, survey};
 use super::tree::{Builder, PLACEHOLDER, UNRESOLVED};
 use super::{Node, Value};
 use crate::limits::YAML_ALIASES;
@@ -58,23 +59,13 @@ fn parse<'a>(
 
     let surroundings = surroundings(survey.root, &imports, &own);
     let is_wrapped = surroundings.is_some();
-    let [prologue, epilogue] = surroundings.unwrap_or_default();
-    let last_break = if source.text().ends_with('\n') { "" } else { "\n" };
-    let mut input = [&prologue, source.text(), last_break, &epilogue].concat().into_bytes();
-    mask(&mut input[prologue.len()..], &survey, is_wrapped);
-
+    let copy = ShortCopy::new(source.text(), &survey, surroundings);
     let imported: Vec<_> = imports.iter().map(|&(_, node)| node).collect();
-    let mut builder = Builder::new(
-        source,
-        &input,
-        prologue.len(),
-        &imported,
-        &survey.rewritten_scalars,
-        diagnostics,
-    );
-    let outcome = (&mut builder).deserialize(serde_yaml::Deserializer::from_slice(&input));
+    let mut builder =
+        Builder::new(source, &copy, &imported, &survey.rewritten_scalars, diagnostics);
+    let outcome = (&mut builder).deserialize(serde_yaml::Deserializer::from_slice(&copy.bytes));
     let outcome = outcome.map_err(|error| {
-        builder.into_failure().unwrap_or_else(|| syntax_error(source, prologue.len(), &error))
+        builder.into_failure().unwrap_or_else(|| syntax_error(source, &copy, &error))
     });
     let root = outcome.map_err(|error| diagnostics.fail(error))?;
     let (root, exported) = if is_wrapped { unwrap(root) } else { (root, None) };
@@ -101,31 +92,6 @@ fn surroundings(
         ]),
         Root::Flow => Some([format!("[[{definitions}],\n"), format!(",[{aliases}]]")]),
         Root::Other => None,
-    }
-}
-
-/// Changes the copy that serde_yaml reads, without moving a byte.
-fn mask(text: &mut [u8], survey: &Survey, is_wrapped: bool) {
-    let markers = survey.markers.iter().filter(|_| is_wrapped);
-    for range in markers.chain(&survey.tags) {
-        // As blanks, a closing `...` could become part of a block scalar.
-        let filler = if text[range.start] == b'.' { b'#' } else { b' ' };
-        text[range.clone()].fill(filler);
-    }
-    // Starting with a letter, a scalar stays a string, whose offset leads to the text as typed.
-    survey.typed_scalars.iter().for_each(|&start| text[start] = b'x');
-    disarm_line_breaks(text);
-}
-
-/// Swaps the Unicode line breaks of YAML 1.1, which no editor counts as such, for spaces as long.
-fn disarm_line_breaks(text: &mut [u8]) {
-    let starts: Vec<_> = memchr::memchr2_iter(0xC2, 0xE2, text).collect();
-    for start in starts {
-        match &mut text[start..] {
-            [0xC2, last @ 0x85, ..] => *last = 0xA0,
-            [0xE2, 0x80, last @ (0xA8 | 0xA9), ..] => *last = 0x89,
-            _ => {}
-        }
     }
 }
 
@@ -197,12 +163,12 @@ fn imports<'a, 'n>(
     imports
 }
 
-fn syntax_error(source: &Source, prologue: usize, error: &serde_yaml::Error) -> Diagnostic {
+fn syntax_error(source: &Source, copy: &ShortCopy, error: &serde_yaml::Error) -> Diagnostic {
     let text = error.to_string();
     if text.contains("repetition limit") {
         return Diagnostic::error(YAML_ALIASES.exceeded()).in_file(source.path());
     }
-    // Its positions count the prologue, so they are cut out of the message.
+    // Its positions are those of the copy, so they are cut out of the message.
     let clauses = text.split(", ").map(|clause| clause.split(" at line ").next().unwrap_or(clause));
     let message = clauses.collect::<Vec<_>>().join(", ");
     // A character that YAML forbids is reported by its offset alone.
@@ -212,7 +178,7 @@ fn syntax_error(source: &Source, prologue: usize, error: &serde_yaml::Error) -> 
     };
     let diagnostic = Diagnostic::error(format!("invalid YAML: {message}"));
     let Some(offset) = offset else { return diagnostic.in_file(source.path()) };
-    let offset = offset.saturating_sub(prologue).min(source.text().trim_end().len());
+    let offset = copy.nearest_in_source(offset).min(source.text().trim_end().len());
     let help = match source.text().as_bytes().get(offset) {
         Some(b'\t') => "indent with spaces, not tabs",
         _ => {

@@ -3,6 +3,7 @@
 //! serde_yaml parses, and nothing outside this module knows that. Merge keys are resolved, and a
 //! repeated key keeps its last value at its first position, as in PyYAML.
 
+mod copy;
 mod load;
 mod survey;
 mod tree;

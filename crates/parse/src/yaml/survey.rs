@@ -20,6 +20,8 @@ pub(super) struct Survey {
     pub typed_scalars: Vec<usize>,
     /// Where each quoted, folded or block scalar starts.
     pub rewritten_scalars: Vec<usize>,
+    /// The rest of each word and comment after its first byte, which plays no part in the syntax.
+    pub spare_text: Vec<Range<usize>>,
     /// Each type tag, with its `!`.
     pub tags: Vec<Range<usize>>,
     /// Directives, `---` and `...`.
@@ -96,7 +98,11 @@ impl Scanner<'_> {
                     self.position += 1;
                     (self.line_start, self.node_start) = (self.position, None);
                 }
-                b'#' => self.position = self.line_end(self.position),
+                b'#' => {
+                    let start = self.position + 1;
+                    self.position = self.line_end(start);
+                    self.survey.spare_text.push(start..self.position);
+                }
                 byte => return Some(byte),
             }
         }
@@ -184,11 +190,16 @@ impl Scanner<'_> {
                 self.continuation_lines(true);
             }
             _ => {
-                let is_folded = self.plain();
-                if is_folded {
-                    self.survey.rewritten_scalars.push(start);
-                } else if first.is_ascii_digit() || b"+-.~tTfFnN".contains(&first) {
+                self.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+                let word = start + 1..self.position;
+                if self.plain() {
+                    return self.survey.rewritten_scalars.push(start);
+                }
+                if first.is_ascii_digit() || b"+-.~tTfFnN".contains(&first) {
                     self.survey.typed_scalars.push(start);
+                }
+                if first.is_ascii_alphanumeric() && !word.is_empty() {
+                    self.survey.spare_text.push(word);
                 }
             }
         }

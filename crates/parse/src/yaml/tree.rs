@@ -6,6 +6,7 @@ use std::fmt;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
+use super::copy::ShortCopy;
 use super::{Entry, Node, Text, Value};
 use crate::limits::{YAML_ALIASES, YAML_DEPTH, YAML_VALUES};
 use crate::{Diagnostic, Diagnostics, Source, Span};
@@ -24,9 +25,7 @@ const FEW_KEYS: usize = 8;
 
 pub(super) struct Builder<'a, 'b> {
     source: &'a Source,
-    /// What serde_yaml reads: a prologue, a masked copy of the source, and an epilogue.
-    input: &'b [u8],
-    prologue: usize,
+    copy: &'b ShortCopy,
     shared: &'b [&'b Node<'a>],
     rewritten_scalars: &'b [usize],
     /// The scalar read last, which stands in for nodes whose position serde_yaml withholds.
@@ -40,19 +39,17 @@ pub(super) struct Builder<'a, 'b> {
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(
         source: &'a Source,
-        input: &'b [u8],
-        prologue: usize,
+        copy: &'b ShortCopy,
         shared: &'b [&'b Node<'a>],
         rewritten_scalars: &'b [usize],
         diagnostics: &'b mut Diagnostics,
     ) -> Self {
         // A file has no more values of its own than it has bytes.
-        let allowance = YAML_ALIASES.value + input.len().min(2 * YAML_VALUES.value);
+        let allowance = YAML_ALIASES.value + source.text().len().min(2 * YAML_VALUES.value);
         let latest = source.span(0, 0);
         Self {
             source,
-            input,
-            prologue,
+            copy,
             shared,
             rewritten_scalars,
             latest,
@@ -203,10 +200,10 @@ impl<'a, 'de> Visitor<'de> for &mut Builder<'a, '_> {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, masked: &'de str) -> Result<Node<'a>, E> {
-        let offset = masked.as_ptr().addr().wrapping_sub(self.input.as_ptr().addr());
-        let own = offset
-            .checked_sub(self.prologue)
-            .and_then(|start| Some((start, self.source.text().get(start..start + masked.len())?)));
+        let own = self
+            .copy
+            .origin(masked)
+            .and_then(|range| Some((range.start, self.source.text().get(range)?)));
         let Some((start, text)) = own else {
             let index =
                 masked.strip_prefix(PLACEHOLDER).and_then(|index| index.parse::<usize>().ok());

@@ -1,5 +1,6 @@
 //! `rocm-gen catch2`, when it generates.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Parser, ValueEnum};
@@ -120,7 +121,8 @@ impl Catch2 {
         let other_inputs: Vec<_> =
             self.categories.iter().chain(&self.features_file).map(PathBuf::as_path).collect();
         let files = Files::read(configs, &other_inputs, diagnostics)?;
-        let suite = Suite::parse(&files, diagnostics)?;
+        // The process is about to end, which frees it faster.
+        let suite = ManuallyDrop::new(Suite::parse(&files, diagnostics)?);
         let categories = read_list(self.categories.as_deref(), diagnostics, Category::parse_all);
         let missing_features =
             read_list(self.features_file.as_deref(), diagnostics, |source, diagnostics| {

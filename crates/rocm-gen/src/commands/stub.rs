@@ -182,7 +182,7 @@ impl Task for Stub {
         self.check_usage()?;
         let (settings, headers) = (reading.settings()?, Headers::default());
         let read = if self.mode == Mode::Strings { Api::read_types } else { Api::read };
-        // Freeing it piece by piece would take a tenth of the run; the process is about to end.
+        // The process is about to end, which frees it faster.
         let api = ManuallyDrop::new(read(&settings, &headers, &mut session.diagnostics)?);
         session.diagnostics.check()?;
         match &self.question {
