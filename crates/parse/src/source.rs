@@ -31,20 +31,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize + SPARE_ROOM);
-    if size > 0 {
-        bytes.resize(size as usize, 0);
-        (&file).read_exact(&mut bytes).map_err(unreadable)?;
-    } else {
-        // Pipes and devices report no size, so the read is bounded instead.
-        file.take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    }
+    // Pipes and devices report no size, so the read is bounded too.
+    decode(file).take(FILE_SIZE.value as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() > FILE_SIZE.value {
         return Err(too_large());
-    }
-    // No byte-order mark is ASCII, and most files can be spared the copy.
-    if bytes.first().is_some_and(|first| !first.is_ascii()) {
-        let encoded = std::mem::take(&mut bytes);
-        decode(encoded.as_slice()).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     match memchr::memchr(0, &bytes) {
         None => Ok(bytes),
