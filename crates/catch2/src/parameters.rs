@@ -141,13 +141,10 @@ fn keys(given: &[&Entry<'_>], diagnostics: &mut Diagnostics) -> Vec<Key> {
         }
         let values = values_of(key);
         let items: Vec<_> = values.iter().flat_map(|node| node.items()).collect();
-        // The first value's kind decides, so that a typo in a later one is not taken for a string.
-        let is_text = items.first().is_some_and(|first| {
-            Scalar::NOT_TEXT.iter().all(|scalar| scalar.literal(first).is_err())
-        });
         let fits_all = |scalar: &Scalar| {
             !items.is_empty() && items.iter().all(|item| scalar.literal(item).is_ok())
         };
+        // The first value's kind decides, so that a typo in a later one is not taken for a string.
         let fits_first =
             |scalar: &Scalar| items.first().is_some_and(|first| scalar.literal(first).is_ok());
         let scalar = Scalar::NOT_TEXT
@@ -156,7 +153,7 @@ fn keys(given: &[&Entry<'_>], diagnostics: &mut Diagnostics) -> Vec<Key> {
             .or_else(|| Scalar::NOT_TEXT.into_iter().find(fits_first));
         keys.push(Key {
             name: key.to_string(),
-            scalar: scalar.unwrap_or(if is_text { Scalar::String } else { Scalar::Int }),
+            scalar: scalar.unwrap_or(if items.is_empty() { Scalar::Int } else { Scalar::String }),
             is_list: values.iter().any(|node| matches!(node.value, Value::List(_))),
         });
     }

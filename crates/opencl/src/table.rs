@@ -53,7 +53,7 @@ impl Table {
                 Some(value) if let Some(code) = error_code(name.text, value) => {
                     errors.entry(code).or_default().push(name)
                 }
-                None if is_named_like_error(name.text) || descriptions::of(name.text).is_some() => {
+                None if has_error_name(name.text) => {
                     let warning = name.span().warning(format!(
                         "`{}` is left out, as it is not an integer constant",
                         name.text
@@ -110,12 +110,15 @@ fn is_named_like_error(name: &str) -> bool {
     name.starts_with("CL_INVALID_") || name.contains("_NOT_ACQUIRED")
 }
 
+fn has_error_name(name: &str) -> bool {
+    is_named_like_error(name) || descriptions::of(name).is_some()
+}
+
 /// The headers do not mark their error codes, so they are told by sign and name.
 fn error_code(name: &str, value: i128) -> Option<i128> {
     // A code may be written as its 32 bits, such as 0xFFFFFFF5.
-    let has_error_name = || is_named_like_error(name) || descriptions::of(name).is_some();
     let value = match u32::try_from(value) {
-        Ok(bits) if bits.cast_signed() < 0 && has_error_name() => bits.cast_signed(),
+        Ok(bits) if bits.cast_signed() < 0 && has_error_name(name) => bits.cast_signed(),
         _ => i32::try_from(value).ok()?,
     };
     let is_error = match value {

@@ -128,6 +128,11 @@ pub(crate) fn shorten(name: &str) -> Cow<'_, str> {
     Cow::Owned(start.to_owned() + &digest.replace('+', "_").replace('/', "-"))
 }
 
+/// Checks the stem of a pair below the output folder, which may be a helper's.
+pub(crate) fn check_pair_stem(stem: &str) -> Result<(), Diagnostic> {
+    check_stem("pair", stem.strip_prefix("Kernels/").unwrap_or(stem))
+}
+
 /// A stem becomes a file name and the operand of an `#include`, which has no escapes.
 pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
     let is_one_name = Path::new(stem).components().eq([Component::Normal(stem.as_ref())]);

@@ -8,7 +8,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 use crate::assign::Assigner;
 use crate::error::At;
-use crate::kernel::check_stem;
+use crate::kernel::check_pair_stem;
 use crate::state::inventory::{self, Leftovers};
 use crate::state::lock::Lock;
 use crate::writers::Writers;
@@ -51,7 +51,7 @@ impl Merge<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Merged, Error> {
         for stem in self.pairs {
-            diagnostics.recover(check_stem("pair", stem.strip_prefix("Kernels/").unwrap_or(stem)));
+            diagnostics.recover(check_pair_stem(stem));
         }
         diagnostics.check()?;
         // With nothing there to compare with, the lock can wait, and a failed run leaves no trace.

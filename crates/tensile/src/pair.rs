@@ -82,6 +82,11 @@ impl Tail {
         }
     }
 
+    /// Where the kernel's text will start, once the [`Tail::framed`] `pieces` are added.
+    pub fn text_offset(&self, [line_break, banner, ..]: [&[u8]; 4]) -> u64 {
+        self.end + (line_break.len() + banner.len()) as u64
+    }
+
     /// Main kernels are joined with nothing between, unless a comment or directive would suffer.
     fn would_swallow(&self, text: &[u8]) -> bool {
         let line = self.last.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();

@@ -92,7 +92,7 @@ impl<'w> Writers<'w> {
         let mut entry = Entry::new(kernel);
         for ((file, text), extent) in pair.files.iter_mut().zip(texts).zip(&mut entry.extents) {
             let pieces = file.tail.framed(kernel.kind, text);
-            extent.offset = Some(file.tail.end + (pieces[0].len() + pieces[1].len()) as u64);
+            extent.offset = Some(file.tail.text_offset(pieces));
             pieces.into_iter().try_for_each(|piece| file.write(piece))?;
         }
         pair.entries.push(entry);

@@ -153,13 +153,13 @@ impl Catch2 {
                 batch.add(&path, cases.render(std::slice::from_ref(group)).as_bytes())?;
             }
         }
-        let contents = format!(
-            "{} in {}",
-            counted(suite.case_count(), "case"),
-            counted(suite.groups.len(), "group")
-        );
-        self.writing.finish(batch, &contents, session)
+        self.writing.finish(batch, &contents(&suite), session)
     }
+}
+
+/// `4 cases in 2 groups`.
+pub(super) fn contents(suite: &Suite<'_>) -> String {
+    format!("{} in {}", counted(suite.case_count(), "case"), counted(suite.groups.len(), "group"))
 }
 
 /// Parses an optional file. After an error the list is empty, so that the other inputs are still

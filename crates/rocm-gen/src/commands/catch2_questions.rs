@@ -9,9 +9,9 @@ use rocm_gen_catch2::{Build, Category, Files, Filter, Parameters, Suite, audit, 
 use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostics;
 
-use super::catch2::{FormatName, read_list};
+use super::catch2::{FormatName, contents, read_list};
 use crate::Session;
-use crate::session::{Usage, counted};
+use crate::session::Usage;
 use crate::writing::Tracking;
 
 #[derive(Debug, Subcommand)]
@@ -143,11 +143,7 @@ impl Check {
         );
         batch.depend_on(files.inputs().chain(categories.as_deref()));
         self.tracking.commit(batch, &[])?;
-        let summary = format!(
-            "Checked {} in {}\n",
-            counted(suite.case_count(), "case"),
-            counted(suite.groups.len(), "group")
-        );
+        let summary = format!("Checked {}\n", contents(suite));
         Ok(if self.tracking.quiet { String::new() } else { summary })
     }
 }

@@ -13,7 +13,7 @@ use twox_hash::XxHash3_64;
 
 use super::{VERSION, index};
 use crate::error::{At, if_present};
-use crate::kernel::check_stem;
+use crate::kernel::check_pair_stem;
 use crate::{Error, Pair};
 
 #[derive(Serialize, Deserialize)]
@@ -45,10 +45,7 @@ pub(crate) fn update(
     let mut earlier = super::parse_json(&path, &text)?
         .map_or_else(Vec::new, |inventory: Inventory| inventory.pairs);
     let planned: FxHashSet<_> = pairs.iter().map(|pair| &pair.stem).collect();
-    earlier.retain(|Written { stem, .. }| {
-        !planned.contains(stem)
-            && check_stem("pair", stem.strip_prefix("Kernels/").unwrap_or(stem)).is_ok()
-    });
+    earlier.retain(|Written { stem, .. }| !planned.contains(stem) && check_pair_stem(stem).is_ok());
     let mut leftovers = Vec::new();
     for written in earlier {
         let pair = Pair::new(folder, &written.stem);

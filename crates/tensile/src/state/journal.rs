@@ -88,7 +88,7 @@ impl Journal {
             // On lines of its own, the text can be found again wherever it is moved.
             self.push(side, self.tails[side].missing_break());
             let pieces = self.tails[side].framed(kernel.label.kind, &kernel.texts[side]);
-            extent.offset = Some(self.tails[side].end + (pieces[0].len() + pieces[1].len()) as u64);
+            extent.offset = Some(self.tails[side].text_offset(pieces));
             pieces.into_iter().for_each(|piece| self.push(side, piece));
             self.push(side, self.tails[side].missing_break());
         }
