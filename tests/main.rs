@@ -9,6 +9,7 @@ mod docs;
 mod everyday_files;
 mod limits;
 mod manifest;
+mod messages;
 mod opencl;
 mod outputs;
 mod properties;
