@@ -35,7 +35,7 @@ fn headers() {
         |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
     let cases = [
         ("include depth", "#include \"a.h\"\n".to_owned()),
-        ("include count", "#include <stdio.h>\n".repeat(60_000)),
+        ("include count", "#include <stddef.h>\n".repeat(60_000)),
         ("included text", format!("/*{}*/\n#include \"a.h\"\n", " ".repeat(2 << 20))),
         ("macro expansion", doubling("") + "M40"),
         ("macro expansion", doubling("1 +") + "#if M40 1\n#endif"),
@@ -54,8 +54,16 @@ fn headers() {
         ("expression depth", format!("#if {}\n#endif", nested("(", ")"))),
         ("expression depth", format!("#if {}\n#endif", nested("-", "").replace('-', "- "))),
         ("expression depth", format!("enum e {{ a = {} }};", nested("1?", ":1"))),
-        ("declaration depth", format!("int xy{};", nested("(", ")"))),
+        ("declaration depth", format!("int {};", nested("(", ")").replace('1', "xy"))),
         ("declaration depth", "namespace a {".repeat(1000)),
+        ("declaration depth", format!("int {}xy;", "*".repeat(1000))),
+        ("declaration depth", format!("{}int a;{}", "struct {".repeat(1000), "} a;".repeat(1000))),
+        (
+            "type size",
+            (1..40).fold("typedef void f0();".to_owned(), |text, level| {
+                format!("{text}typedef void f{level}(f{0}*, f{0}*);", level - 1)
+            }),
+        ),
         ("declaration length", "a ".repeat(1_100_000)),
         ("declaration count", "a b();".repeat(1_100_000)),
         ("report", "#error again\n".repeat(20_000)),

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use rocm_gen_parse::c::declarations::Declarations;
 use rocm_gen_parse::c::expression::evaluate;
-use rocm_gen_parse::c::{Headers, Lexer, Options, Preprocessor, Token};
+use rocm_gen_parse::c::{
+    Arena, Compiler, Flags, Input, Language, Lexer, Preprocessor, Token, Unit,
+};
 use rocm_gen_parse::yaml::{self, Anchors};
 use rocm_gen_parse::{Diagnostics, Source};
 use serde_json::json;
@@ -20,16 +21,26 @@ fn tokens(source: &Source) -> Vec<Token<'_>> {
     Lexer::new(source.text().as_bytes()).map(|lexeme| Token::new(source, &lexeme)).collect()
 }
 
+/// Calls `read` with `text` as the one header of a C++ source.
+fn with_input<T>(text: &str, read: impl for<'a> FnOnce(Input<'_, 'a>, &'a Arena) -> T) -> T {
+    let (arena, flags) = (Arena::default(), Flags::default());
+    let compiler = &Compiler::new(&flags, Language::Cxx).unwrap();
+    let headers = &[arena.add_source(Source::new("in.h", text))];
+    read(Input { headers, prelude: "", flags: &flags, compiler, watched: &[] }, &arena)
+}
+
 fn preprocess(text: &str) -> Vec<String> {
-    let (source, options, headers) =
-        (Source::new("in.h", text), Options::default(), Headers::default());
-    let mut preprocessor = Preprocessor::new(&source, &options, &headers);
-    let tokens = std::iter::from_fn(|| {
-        preprocessor.next_token().unwrap().map(|token| token.text.to_owned())
+    with_input(text, |input, arena| {
+        let mut preprocessor = Preprocessor::new(input, arena).unwrap();
+        let mut tokens = Vec::new();
+        while let Some(token) = preprocessor.next_token().unwrap() {
+            if token.span().source.path().ends_with("in.h") {
+                tokens.push(token.text.to_owned());
+            }
+        }
+        assert_eq!(preprocessor.finish().diagnostics.to_string(), "");
+        tokens
     })
-    .collect();
-    assert_eq!(preprocessor.diagnostics().to_string(), "");
-    tokens
 }
 
 #[track_caller]
@@ -108,7 +119,7 @@ fn constant_expressions_agree_with_the_compiler() {
     assert_eq!(answers.lines().count(), expressions.len());
     for (text, answer) in expressions.iter().zip(answers.lines()) {
         assert_eq!(
-            evaluate(&tokens(&Source::new("", text)), &()).unwrap().value.to_string(),
+            evaluate(&tokens(&Source::new("", text)), &mut ()).unwrap().value.to_string(),
             answer,
             "{text}"
         );
@@ -239,12 +250,9 @@ fn any_cut_of_a_header_or_yaml_gives_a_result_or_a_diagnostic() {
         + &project.read("include/tiny/tiny.h")
         + "#define F(a, ...) #a ## R\"x(é)x\" 'c' \\\n F(1)";
     for text in (0..header.len()).filter_map(|end| header.get(..end)) {
-        let (source, options, headers) =
-            (Source::new("cut.h", text), Options::default(), Headers::default());
-        if let Err(error) =
-            Declarations::read(&mut Preprocessor::new(&source, &options, &headers), &[])
+        if let Some(error) = with_input(text, |input, arena| Unit::read(input, false, arena).err())
         {
-            assert!(error.to_string().starts_with("cut.h:"), "{error}");
+            assert!(error.to_string().starts_with("in.h:"), "{error}");
         }
     }
     let manifest = project.read("rocm-gen.yaml") + "a: \"é\\n\"\nb: |\n  c\n";

@@ -11,8 +11,12 @@ const USUAL_MACRO_COUNT: usize = 1700;
 /// OpenCL's integer typedefs, which casts may name, and `INT32_C` and its like, which act as casts.
 struct OpenClTypes;
 
-impl Scope for OpenClTypes {
-    fn integer_type(&self, name: &str) -> Option<IntegerType> {
+impl Scope<'_> for OpenClTypes {
+    fn integer_type(&mut self, words: &[Token<'_>]) -> Option<IntegerType> {
+        if let Some(standard) = IntegerType::named(words) {
+            return Some(standard);
+        }
+        let name = words.last()?.text;
         Some(match name.strip_prefix("cl_").or(name.strip_suffix("_C"))? {
             "char" => IntegerType::signed(8),
             "short" => IntegerType::signed(16),
@@ -71,7 +75,7 @@ pub(crate) fn read<'a>(
 }
 
 fn value_of<'a>(name: Token<'a>, macros: &mut Macros<'a>) -> Result<Option<i128>, Diagnostic> {
-    match evaluate(&macros.expansion_of(name)?, &OpenClTypes) {
+    match evaluate(&macros.expansion_of(name)?, &mut OpenClTypes) {
         Ok(result) => Ok(Some(result.value)),
         Err(fault) if fault.is_limit() => Err(fault.diagnostic(name.span())),
         Err(_) => Ok(None),

@@ -46,6 +46,8 @@ pub const MACRO_DEPTH: Limit = Limit::new("macro expansion depth", 200, "levels"
 pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 256, "levels");
 /// Brackets inside one another in a declaration, and scopes around it.
 pub const DECLARATION_DEPTH: Limit = Limit::new("declaration depth", 256, "levels");
+/// The pointers, arrays, parameters and so on that one type is made of, typedefs spelt out.
+pub const TYPE_SIZE: Limit = Limit::new("type size", 100_000, "parts");
 /// The length of one declaration or directive.
 pub const STATEMENT_TOKENS: Limit = Limit::new("declaration length", 1_000_000, "tokens");
 /// Declarations read in one run.

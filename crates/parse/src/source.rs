@@ -87,6 +87,16 @@ impl Source {
         &self.text
     }
 
+    /// Whether both were read from one file, by whatever paths.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        if self.path == other.path {
+            return true;
+        }
+        // Comparing the text first spares most calls to the system.
+        self.text == other.text
+            && matches!((self.path.canonicalize(), other.path.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    }
+
     /// The `len` bytes at offset `start`.
     pub fn span(&self, start: usize, len: usize) -> Span<'_> {
         Span { source: self, start: start as u32, len: len as u32 }
@@ -134,6 +144,11 @@ impl<'a> Span<'a> {
     /// A warning at this place.
     pub fn warning(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::warning(message).at(self)
+    }
+
+    /// Whether both start at one place.
+    pub fn is_same_place(self, other: Span<'_>) -> bool {
+        self.start == other.start && self.source.path == other.source.path
     }
 
     pub(crate) fn end(self) -> usize {

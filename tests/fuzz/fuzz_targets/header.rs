@@ -1,26 +1,28 @@
-//! The preprocessor and the declaration reader end in a result or a diagnostic.
+//! The preprocessor and the parser end in a result or a diagnostic.
 #![no_main]
 
 use rocm_gen_parse::Source;
-use rocm_gen_parse::c::declarations::Declarations;
-use rocm_gen_parse::c::{Headers, Options, Preprocessor};
+use rocm_gen_parse::c::{Arena, Compiler, Flags, Input, Language, Unit};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An include could name any file of this machine.
     if text.contains("incl") {
         return;
     }
-    let (source, headers) = (Source::new("fuzz.h", text), Headers::default());
-    let options = Options { watched: vec!["API".to_owned()], ..Options::default() };
-    let mut preprocessor = Preprocessor::new(&source, &options, &headers);
-    match Declarations::read(&mut preprocessor, &[]) {
-        Ok(declarations) => {
-            for function in &declarations.functions {
-                assert_eq!(function.parameter_types().count(), function.parameters.len());
-                assert!(function.name.span().line() > 0);
+    let (arena, flags, watched) = (Arena::default(), &Flags::default(), &["API".to_owned()]);
+    let headers = &[arena.add_source(Source::new("fuzz.h", text))];
+    for language in [Language::C, Language::Cxx] {
+        let compiler = &Compiler::new(flags, language).unwrap();
+        match Unit::read(Input { headers, prelude: "", flags, compiler, watched }, false, &arena) {
+            Ok(unit) => {
+                for function in unit.functions {
+                    let name = function.name.text;
+                    assert!(function.signature.declaring(name, language).contains(name));
+                    assert!(function.name.span().line() > 0);
+                }
+                drop(unit.diagnostics.to_string());
             }
+            Err(error) => assert!(error.to_string().contains("error")),
         }
-        Err(error) => assert!(error.to_string().contains("error")),
     }
-    drop(preprocessor.diagnostics().to_string());
 });

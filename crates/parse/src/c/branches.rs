@@ -121,7 +121,7 @@ impl<'a> AllBranches<'a> {
         let condition = Source::new("", String::from_utf8_lossy(&words));
         let tokens =
             Token::rest_of_line(&condition, &mut Lexer::new(condition.text().as_bytes())).ok()?;
-        evaluate(&tokens, &Widest).ok().map(|result| result.value != 0)
+        evaluate(&tokens, &mut Widest).ok().map(|result| result.value != 0)
     }
 }
 

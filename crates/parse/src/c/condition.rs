@@ -3,13 +3,13 @@
 use super::expand::Expansion;
 use super::expression::{Scope, evaluate, is_reserved};
 use super::token::closing;
-use super::{Kind, Macros, Token};
+use super::{Kind, Macros, Token, feature_tests};
 use crate::Diagnostic;
 
 /// The scope of an `#if`, which has no names left when it is evaluated.
 pub(super) struct Widest;
 
-impl Scope for Widest {
+impl Scope<'_> for Widest {
     const INT_BITS: u32 = 64;
 }
 
@@ -19,6 +19,7 @@ pub(super) trait Surroundings<'a> {
     fn has_include(
         &mut self,
         operand: &[Token<'a>],
+        is_next: bool,
         macros: &mut Macros<'a>,
     ) -> Result<bool, Diagnostic>;
 
@@ -37,7 +38,7 @@ pub(super) fn holds<'a>(
     let mut index = 0;
     while let Some(&token) = expanded.get(index) {
         index += 1;
-        if !token.is_word() || is_reserved(token.text) {
+        if !token.is_word() || (is_reserved(token.text) && !is_name_in_c(&token, macros)) {
             numeric.push(token);
             continue;
         }
@@ -45,21 +46,26 @@ pub(super) fn holds<'a>(
         if expanded.get(index).is_some_and(|next| next.is("(")) {
             let close = closing(&expanded, index)
                 .ok_or_else(|| token.span().error("the `)` is missing"))?;
-            match token.text {
-                _ if is_has_include(&token) => {
-                    value = surroundings.has_include(&expanded[index + 1..close], macros)?;
-                }
-                // Attributes are dropped later, but `noreturn` has to be seen first.
-                "__has_attribute" | "__has_cpp_attribute" => value = true,
-                "__has_builtin" => {}
-                _ => surroundings.unknown_call(&token),
+            let operand = &expanded[index + 1..close];
+            if is_has_include(&token) {
+                value = surroundings.has_include(operand, token.text.ends_with("next"), macros)?;
+            } else if feature_tests::is_operator(token.text, macros.is_clang()) {
+                value = feature_tests::holds(token.text, operand, macros);
+            } else {
+                surroundings.unknown_call(&token);
             }
             index = close + 1;
         }
         numeric.push(truth(token, value));
     }
-    let value = evaluate(&numeric, &Widest).map_err(|fault| fault.diagnostic(directive.span()))?;
+    let value =
+        evaluate(&numeric, &mut Widest).map_err(|fault| fault.diagnostic(directive.span()))?;
     Ok(value.value != 0)
+}
+
+/// Before C23, `true` is 0 in a condition unless a macro says otherwise.
+fn is_name_in_c(token: &Token<'_>, macros: &Macros<'_>) -> bool {
+    macros.is_c && token.is("true") && macros.number("__STDC_VERSION__") < Some(202_311)
 }
 
 fn is_has_include(token: &Token<'_>) -> bool {

@@ -87,7 +87,7 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
             if !token.is_word() || token.is_final {
                 return Ok(Some(token));
             }
-            let is_watched = macros.watched.iter().any(|name| token.is(name));
+            let is_watched = macros.is_watched(token.text);
             if let Some(definition) = macros.get(token.text).cloned() {
                 if !self.replace(token, definition, macros)? {
                     return Ok(Some(token));
@@ -103,6 +103,17 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
                 return Ok(Some(token.replaced(Kind::Marker, "")));
             }
         }
+    }
+
+    /// Drops the replacements that are used up, and tells whether the next token is the feed's.
+    pub fn is_idle(&mut self) -> bool {
+        while self.replacements.pop_if(|replacement| replacement.tokens.len() == 0).is_some() {}
+        self.peeked.is_none() && self.replacements.is_empty()
+    }
+
+    /// Makes `token`, which [`Self::next_unexpanded`] has just given, the next one again.
+    pub fn put_back(&mut self, token: Token<'a>) {
+        self.peeked = Some(token);
     }
 
     /// The next token, even if it names a macro.

@@ -7,22 +7,32 @@ use crate::limits::EXPRESSION_DEPTH;
 use crate::{Diagnostic, Span};
 
 /// What the names in an expression mean. `()` knows none.
-pub trait Scope {
+pub trait Scope<'a> {
     /// The width of `int`; an `#if` computes in the widest type.
     const INT_BITS: u32 = 32;
 
-    /// The value of a named constant.
-    fn constant(&self, _name: &str) -> Option<Integer> {
+    /// The width of `long`.
+    fn long_bits(&self) -> u32 {
+        std::ffi::c_long::BITS
+    }
+
+    /// The value of a constant, whose name may have `::` in it.
+    fn constant(&mut self, _name: &[Token<'a>]) -> Option<Integer> {
         None
     }
 
-    /// The integer type that a typedef names.
-    fn integer_type(&self, _name: &str) -> Option<IntegerType> {
+    /// The integer type that `name` spells.
+    fn integer_type(&mut self, name: &[Token<'a>]) -> Option<IntegerType> {
+        IntegerType::named(name)
+    }
+
+    /// The value of `sizeof`, `alignof` or `offsetof`, given what is in its parentheses.
+    fn measure(&mut self, _operator: &str, _operand: &[Token<'a>]) -> Option<Integer> {
         None
     }
 }
 
-impl Scope for () {}
+impl Scope<'_> for () {}
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +68,10 @@ impl NoValue<'_> {
 }
 
 /// Evaluates tokens whose macros are already expanded.
-pub fn evaluate<'a>(tokens: &[Token<'a>], scope: &impl Scope) -> Result<Integer, NoValue<'a>> {
+pub fn evaluate<'a>(
+    tokens: &[Token<'a>],
+    scope: &mut impl Scope<'a>,
+) -> Result<Integer, NoValue<'a>> {
     let mut evaluator = Evaluator { tokens, scope, depth: 0, is_live: true };
     let value = evaluator.conditional()?;
     if evaluator.tokens.is_empty() { Ok(value) } else { Err(evaluator.fault(Cause::Unexpected)) }
@@ -66,7 +79,7 @@ pub fn evaluate<'a>(tokens: &[Token<'a>], scope: &impl Scope) -> Result<Integer,
 
 struct Evaluator<'a, 't, S> {
     tokens: &'t [Token<'a>],
-    scope: &'t S,
+    scope: &'t mut S,
     depth: usize,
     /// False in an operand that `&&`, `||` or `?:` skips, where only the syntax matters.
     is_live: bool,
@@ -95,7 +108,7 @@ pub(super) fn is_reserved(word: &str) -> bool {
     precedence(word).is_some() || matches!(word, "not" | "compl" | "true" | "false")
 }
 
-impl<'a, S: Scope> Evaluator<'a, '_, S> {
+impl<'a, S: Scope<'a>> Evaluator<'a, '_, S> {
     fn fault(&self, cause: Cause) -> NoValue<'a> {
         NoValue { token: self.tokens.first().copied(), cause }
     }
@@ -207,7 +220,7 @@ impl<'a, S: Scope> Evaluator<'a, '_, S> {
                 let value = self.nested(true, Self::conditional)?;
                 self.expect(")").map(|()| value)
             }
-            "+" => self.nested(true, Self::unary),
+            "+" | "__extension__" => self.nested(true, Self::unary),
             "-" => self.nested(true, Self::unary).map(|operand| operand.kind.wrap(-operand.value)),
             "~" | "compl" => {
                 self.nested(true, Self::unary).map(|operand| operand.kind.wrap(!operand.value))
@@ -225,42 +238,49 @@ impl<'a, S: Scope> Evaluator<'a, '_, S> {
         let (skipped, close) = match first.text {
             "(" => (0, ")"),
             "static_cast" if self.tokens.first()?.is("<") => (1, ">"),
-            name if first.is_word() && self.tokens.first()?.is("(") => {
-                return self.type_named(&[name]);
+            _ if first.is_word() && self.tokens.first()?.is("(") => {
+                return self.scope.integer_type(&[*first]);
             }
             _ => return None,
         };
         let inside = &self.tokens[skipped..];
-        let length = inside.iter().take_while(|token| token.is_word()).count();
-        inside.get(length).filter(|token| length > 0 && token.is(close))?;
-        let words: Vec<_> = inside[..length]
-            .iter()
-            .map(|token| token.text)
-            .filter(|&word| word != "const")
-            .collect();
-        let kind = self.type_named(&words)?;
+        let length = inside.iter().take_while(|token| token.is_word() || token.is("::")).count();
+        if length == 0 || !inside.get(length)?.is(close) {
+            return None;
+        }
+        let kind = self.scope.integer_type(&inside[..length])?;
         self.tokens = &inside[length + 1..];
         Some(kind)
     }
 
-    fn type_named(&self, words: &[&str]) -> Option<IntegerType> {
-        IntegerType::named(words).or_else(|| self.scope.integer_type(words.last()?))
-    }
-
     fn primary(&mut self, token: &Token<'a>) -> Outcome<'a> {
         let value = match token.kind {
-            Kind::Number => Integer::from_number(token.text, S::INT_BITS),
+            Kind::Number => Integer::from_number(token.text, S::INT_BITS, self.scope.long_bits()),
             Kind::Character => Integer::from_character(token.text),
-            Kind::Identifier if self.is_live => self.scope.constant(token.text),
-            Kind::Identifier => {
-                if self.tokens.first().is_some_and(|next| next.is("(")) {
-                    self.tokens =
-                        &self.tokens[closing(self.tokens, 0).map_or(0, |close| close + 1)..];
-                }
-                Some(self.scope.constant(token.text).unwrap_or(Self::truth(false)))
-            }
+            _ if token.is_word() || token.is("::") => match self.named_value(token) {
+                None if !self.is_live => Some(Self::truth(false)),
+                value => value,
+            },
             _ => return Err(NoValue { token: Some(*token), cause: Cause::Unexpected }),
         };
         value.ok_or(NoValue { token: Some(*token), cause: Cause::NotAnInteger })
+    }
+
+    /// Takes the rest of a constant's name, or of a call such as `sizeof(T)`.
+    fn named_value(&mut self, first: &Token<'a>) -> Option<Integer> {
+        if self.tokens.first().is_some_and(|next| next.is("(")) {
+            let close = closing(self.tokens, 0)?;
+            let operand = &self.tokens[1..close];
+            self.tokens = &self.tokens[close + 1..];
+            return self.scope.measure(first.text, operand);
+        }
+        let mut name = vec![*first];
+        while let [next, rest @ ..] = self.tokens
+            && (next.is("::") || (next.is_word() && name[name.len() - 1].is("::")))
+        {
+            name.push(*next);
+            self.tokens = rest;
+        }
+        self.scope.constant(&name)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ffi::c_long;
 
+use super::Token;
+
 /// An integer type, by width and signedness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IntegerType {
@@ -11,7 +13,7 @@ pub struct IntegerType {
 
 impl IntegerType {
     pub(super) const INT: Self = Self::signed(32);
-    const BOOL: Self = Self::unsigned(1);
+    pub(super) const BOOL: Self = Self::unsigned(1);
 
     /// The signed type of that width.
     pub const fn signed(bits: u32) -> Self {
@@ -24,11 +26,11 @@ impl IntegerType {
     }
 
     /// The type that some keywords, or a name from `<stdint.h>`, stand for on the host.
-    pub(super) fn named(words: &[&str]) -> Option<Self> {
+    pub fn named(words: &[Token<'_>]) -> Option<Self> {
         let (mut bits, mut is_signed, mut longs) = (32, true, 0);
-        for &word in words {
+        for word in words.iter().map(|token| token.text) {
             match word {
-                "int" | "signed" => {}
+                "const" | "int" | "signed" => {}
                 "unsigned" => is_signed = false,
                 "char" => bits = 8,
                 "short" => bits = 16,
@@ -97,8 +99,8 @@ impl Integer {
         Self::fitting(value, types.into_iter().flatten())
     }
 
-    /// Reads an integer literal, where `int` has `int_bits`.
-    pub(super) fn from_number(text: &str, int_bits: u32) -> Option<Self> {
+    /// Reads an integer literal, given the widths of `int` and `long`.
+    pub(super) fn from_number(text: &str, int_bits: u32, long_bits: u32) -> Option<Self> {
         let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
         let suffix = &text[digits.len()..];
         let (radix, digits) = match digits.as_bytes() {
@@ -114,7 +116,7 @@ impl Integer {
         let is_unsigned = suffix.contains(['u', 'U']);
         let narrowest = match suffix.matches(['l', 'L']).count() {
             0 => int_bits,
-            1 => c_long::BITS.max(int_bits),
+            1 => long_bits.max(int_bits),
             _ => 64,
         };
         let types = [narrowest, 64].into_iter().flat_map(|bits| {
@@ -125,7 +127,7 @@ impl Integer {
         Self::fitting(value.into(), types)
     }
 
-    /// Reads a character literal of one character.
+    /// Reads a character literal of one character, or a code of up to four, such as `'RIFF'`.
     pub(super) fn from_character(text: &str) -> Option<Self> {
         let (prefix, body) = text.strip_suffix('\'')?.split_once('\'')?;
         let mut characters = body.chars();
@@ -137,6 +139,10 @@ impl Integer {
                 Some(index) => 7 + index as u32,
                 None => u32::from(escape),
             },
+            _ if prefix.is_empty() && body.len() <= 4 && !body.contains('\\') => {
+                let code = body.bytes().fold(0, |code, byte| (code << 8) | i128::from(byte));
+                return Some(IntegerType::INT.wrap(code));
+            }
             _ => return None,
         };
         let char_type = IntegerType { bits: 8, is_signed: std::ffi::c_char::MIN != 0 };

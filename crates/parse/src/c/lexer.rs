@@ -21,6 +21,8 @@ pub enum Kind {
     Punctuation,
     /// An empty token that the preprocessor leaves where a watched macro stood.
     Marker,
+    /// A `#pragma` that changes what declarations mean, with all its operands as its text.
+    Pragma,
 }
 
 /// A token as it lies in the bytes.
@@ -100,6 +102,11 @@ impl<'a> Lexer<'a> {
         &self.bytes[lexeme.range.clone()]
     }
 
+    /// The offset of the first byte that has not been read.
+    pub(super) fn position(&self) -> usize {
+        self.position
+    }
+
     /// Where a comment or raw string began that the text ended in.
     pub fn unclosed(&self) -> Option<usize> {
         self.unclosed
@@ -110,6 +117,16 @@ impl<'a> Lexer<'a> {
         self.skip_blanks::<false>();
         self.bytes.get(self.position).filter(|&&byte| byte != b'\n')?;
         Some(self.lexeme())
+    }
+
+    /// The next lexeme, unless it starts with a `#`.
+    #[inline]
+    pub(super) fn next_in_code(&mut self) -> Option<Lexeme> {
+        self.skip_blanks::<true>();
+        match self.bytes.get(self.position) {
+            None | Some(b'#') => None,
+            Some(_) => Some(self.lexeme()),
+        }
     }
 
     /// Skips what is left of the line, and returns the offset at which the next one starts.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Token;
+use super::{Kind, Language, Token, feature_tests};
 use crate::Diagnostic;
 use crate::limits::MACRO_TOKENS;
 
@@ -14,11 +14,39 @@ const DEFINITION_COST: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Macro<'a> {
+    name: Token<'a>,
     /// The position of each parameter, or `None` for an object-like macro.
     pub parameters: Option<Box<FxHashMap<&'a str, usize>>>,
     pub is_variadic: bool,
     pub body: Vec<Token<'a>>,
     pub is_expanding: Cell<bool>,
+}
+
+/// The first letters and lengths of some names. It rules out most other words faster than a hash.
+#[derive(Debug, Default)]
+struct NameShapes {
+    /// For each letter, one bit for each length.
+    lengths: [u64; 32],
+}
+
+impl NameShapes {
+    /// Small letters fall beside the capitals, in the upper half of the bits.
+    #[inline]
+    fn place(name: &str) -> (usize, u64) {
+        let first = usize::from(name.bytes().next().unwrap_or(0));
+        (first % 32, 1 << ((first & 32) + name.len() % 32))
+    }
+
+    fn add(&mut self, name: &str) {
+        let (letter, bit) = Self::place(name);
+        self.lengths[letter] |= bit;
+    }
+
+    #[inline]
+    fn may_have(&self, name: &str) -> bool {
+        let (letter, bit) = Self::place(name);
+        self.lengths[letter] & bit != 0
+    }
 }
 
 /// The macros in force, and how much of the expansion limit they have used.
@@ -27,8 +55,12 @@ pub struct Macros<'a> {
     table: FxHashMap<&'a str, Rc<Macro<'a>>>,
     pushed: FxHashMap<&'a str, Vec<Option<Rc<Macro<'a>>>>>,
     /// Names whose every use leaves a marker token.
-    pub(super) watched: &'a [String],
+    watched: Vec<String>,
+    /// The shapes of all names that have been defined or are watched.
+    shapes: NameShapes,
     pub(super) counter: usize,
+    /// In C, `true` and `and` are names like any other.
+    pub(super) is_c: bool,
     spent: usize,
 }
 
@@ -36,6 +68,13 @@ impl<'a> Macros<'a> {
     /// An empty table, with room for `count` macros.
     pub fn with_capacity(count: usize) -> Self {
         Self { table: FxHashMap::with_capacity_and_hasher(count, FxBuildHasher), ..Self::default() }
+    }
+
+    /// The table that a preprocessor starts with.
+    pub(super) fn for_preprocessor(language: Language) -> Self {
+        /// About as many as a compiler and a few headers of the C library define.
+        const USUAL_COUNT: usize = 800;
+        Self { is_c: language == Language::C, ..Self::with_capacity(USUAL_COUNT) }
     }
 
     /// Defines the macro `name` by the tokens that follow it on its `#define` line.
@@ -71,7 +110,9 @@ impl<'a> Macros<'a> {
         {
             return Err(paste.span().error("`##` needs a token on each side"));
         }
-        let definition = Macro { parameters, is_variadic, body, is_expanding: Cell::new(false) };
+        let definition =
+            Macro { name, parameters, is_variadic, body, is_expanding: Cell::new(false) };
+        self.shapes.add(name.text);
         self.table.insert(name.text, Rc::new(definition));
         Ok(())
     }
@@ -83,7 +124,25 @@ impl<'a> Macros<'a> {
 
     /// Whether `name` is a macro.
     pub fn is_defined(&self, name: &str) -> bool {
-        self.table.contains_key(name)
+        self.get(name).is_some()
+            || (name.starts_with("__") && feature_tests::is_operator(name, self.is_clang()))
+    }
+
+    pub(super) fn is_clang(&self) -> bool {
+        self.table.contains_key("__clang__")
+    }
+
+    /// The value of the macro `name`, if its body is one decimal number.
+    pub(super) fn number(&self, name: &str) -> Option<u64> {
+        match self.table.get(name)?.body[..] {
+            [only] if only.kind == Kind::Number => only.text.trim_end_matches('L').parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The name of each macro that takes no arguments, where it is defined, in no particular order.
+    pub fn object_like(&self) -> impl Iterator<Item = Token<'a>> {
+        self.table.values().filter(|found| found.parameters.is_none()).map(|found| found.name)
     }
 
     /// Whether the expansion limit has been passed, after which nothing more expands.
@@ -93,7 +152,26 @@ impl<'a> Macros<'a> {
 
     #[inline]
     pub(super) fn get(&self, name: &str) -> Option<&Rc<Macro<'a>>> {
-        self.table.get(name)
+        if self.shapes.may_have(name) { self.table.get(name) } else { None }
+    }
+
+    /// Makes each use of `names` leave a marker token.
+    pub(super) fn watch(&mut self, names: &[String]) {
+        for name in names {
+            self.shapes.add(name);
+        }
+        self.watched = names.to_vec();
+    }
+
+    #[inline]
+    pub(super) fn is_watched(&self, name: &str) -> bool {
+        self.shapes.may_have(name) && self.watched.iter().any(|watched| watched == name)
+    }
+
+    /// Whether `word` surely stays as it is. Built-in macros and pragma operators start with `_`.
+    #[inline]
+    pub(super) fn leaves_alone(&self, word: &str) -> bool {
+        !word.starts_with('_') && self.get(word).is_none() && !self.is_watched(word)
     }
 
     /// `#pragma push_macro`.

@@ -2,6 +2,10 @@
 
 use std::fmt::{self, Write};
 
+use super::Language;
+use super::print::Printer;
+use super::types::Signature;
+
 /// Generated code. `write!` and `writeln!` on it cannot fail.
 #[derive(Debug, Default)]
 pub struct Code(String);
@@ -15,6 +19,18 @@ impl Code {
     /// Appends formatted text; this is what `write!` calls.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
         self.0.write_fmt(arguments).expect("writing to a String does not fail");
+    }
+
+    /// Appends a declaration of the function `name`, without its `;`.
+    pub fn function_head(&mut self, signature: &Signature<'_>, name: &str, language: Language) {
+        Printer::new(&mut self.0, language).function(signature, name);
+    }
+
+    /// The same in C++, with the parameters unnamed.
+    pub fn unnamed_function_head(&mut self, signature: &Signature<'_>, name: &str) {
+        let mut printer = Printer::new(&mut self.0, Language::Cxx);
+        printer.names_parameters = false;
+        printer.function(signature, name);
     }
 
     /// The text written so far.
@@ -49,6 +65,7 @@ impl fmt::Display for Quoted<'_> {
         for byte in self.0.bytes() {
             match byte {
                 b'"' | b'\\' => write!(formatter, "\\{}", char::from(byte))?,
+                b'\n' => formatter.write_str("\\n")?,
                 // Two question marks would start a trigraph.
                 b'?' if previous == b'?' => formatter.write_str("\\?")?,
                 b' '..=b'~' => formatter.write_char(char::from(byte))?,

@@ -1,0 +1,120 @@
+//! The state that pragmas set: packing, visibility and symbol names.
+
+use rustc_hash::FxHashMap;
+
+/// What pragmas say of how a struct is laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Packing {
+    #[default]
+    Default,
+    Bytes(u64),
+    /// A pragma that bears on layouts was not understood.
+    Unknown,
+}
+
+#[derive(Default)]
+pub(super) struct Pragmas {
+    pub packing: Packing,
+    /// What `pack(push)` has saved, each with its label.
+    saved_packings: Vec<(String, Packing)>,
+    /// For each `visibility push`, whether it hides.
+    visibilities: Vec<bool>,
+    /// The symbol for each name in a `redefine_extname`.
+    pub renames: FxHashMap<String, String>,
+}
+
+impl Pragmas {
+    /// Carries out the pragma whose operands are `text`.
+    pub fn apply(&mut self, text: &str) {
+        let words: Vec<&str> =
+            text.split([' ', '\t', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["pack", ref arguments @ ..] => self.pack(arguments),
+            ["ms_struct", "on"] | ["scalar_storage_order", "big-endian"] => {
+                self.packing = Packing::Unknown;
+            }
+            ["ms_struct" | "scalar_storage_order", _] if self.packing == Packing::Unknown => {
+                self.packing = Packing::Default;
+            }
+            ["GCC", "visibility", "push", kind] => self.visibilities.push(is_hiding(kind)),
+            ["GCC", "visibility", "pop"] => drop(self.visibilities.pop()),
+            ["redefine_extname", name, symbol] => {
+                self.renames.insert(name.to_owned(), symbol.to_owned());
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether what is declared now is hidden, unless it says otherwise.
+    pub fn hides(&self) -> bool {
+        self.visibilities.last() == Some(&true)
+    }
+
+    fn pack(&mut self, arguments: &[&str]) {
+        let bytes = arguments.last().and_then(|last| last.parse::<u64>().ok());
+        let label = arguments.get(1).filter(|label| label.parse::<u64>().is_err());
+        match arguments.first() {
+            None => self.packing = Packing::Default,
+            Some(&"push") => {
+                self.saved_packings.push((label.unwrap_or(&"").to_string(), self.packing));
+                // Clang and MSVC would expand a macro here, while GCC takes it for a label.
+                if label.is_some() && bytes.is_none() {
+                    self.packing = Packing::Unknown;
+                }
+            }
+            Some(&"pop") => {
+                let is_wanted =
+                    |saved: &(String, Packing)| label.is_none_or(|label| saved.0 == *label);
+                if let Some(index) = self.saved_packings.iter().rposition(is_wanted) {
+                    self.packing = self.saved_packings[index].1;
+                    self.saved_packings.truncate(index);
+                }
+            }
+            Some(&"show") => {}
+            Some(_) => self.packing = Packing::Unknown,
+        }
+        match bytes {
+            Some(0) => self.packing = Packing::Default,
+            Some(bytes) if bytes.is_power_of_two() && bytes <= 16 => {
+                self.packing = Packing::Bytes(bytes)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a symbol of this visibility stays inside its library.
+pub(super) fn is_hiding(visibility: &str) -> bool {
+    matches!(visibility, "hidden" | "internal")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn packing_after(pragmas: &[&str]) -> Packing {
+        let mut state = Pragmas::default();
+        for pragma in pragmas {
+            state.apply(pragma);
+        }
+        state.packing
+    }
+
+    #[test]
+    fn a_pop_restores_what_its_push_saved() {
+        assert_eq!(packing_after(&["pack(2)", "pack(push, 1)"]), Packing::Bytes(1));
+        assert_eq!(packing_after(&["pack(2)", "pack(push, 1)", "pack(pop)"]), Packing::Bytes(2));
+        assert_eq!(packing_after(&["pack(4)", "pack()"]), Packing::Default);
+    }
+
+    #[test]
+    fn a_label_pops_all_that_was_pushed_after_it() {
+        let pragmas = ["pack(push, outer, 2)", "pack(push, 1)", "pack(pop, outer)"];
+        assert_eq!(packing_after(&pragmas), Packing::Default);
+    }
+
+    #[test]
+    fn a_packing_that_compilers_disagree_on_is_unknown() {
+        assert_eq!(packing_after(&["pack(push, XY_PACKING)"]), Packing::Unknown);
+    }
+}
