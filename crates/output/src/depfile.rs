@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, existing_ancestor, normalize};
 
 pub(crate) fn render(targets: &[&Path], inputs: &[PathBuf]) -> Result<Vec<u8>, Error> {
     let mut rule = Vec::new();
@@ -20,6 +20,25 @@ pub(crate) fn render(targets: &[&Path], inputs: &[PathBuf]) -> Result<Vec<u8>, E
     }
     rule.push(b'\n');
     Ok(rule)
+}
+
+/// The folders whose dates tell when a file appears at one of the `absent` paths.
+///
+/// A folder that the build itself writes to is left out, or the rule would never be up to date.
+pub(crate) fn folders_to_watch(absent: &[PathBuf], targets: &[&Path]) -> BTreeSet<PathBuf> {
+    let parents: BTreeSet<&Path> = absent.iter().filter_map(|path| path.parent()).collect();
+    let mut folders = BTreeSet::new();
+    for parent in parents {
+        folders.insert(existing_ancestor(&parent.join("file")).to_owned());
+    }
+    let targets: Vec<PathBuf> = targets.iter().map(|target| normalize(target)).collect();
+    folders.retain(|folder| {
+        let is_build_folder =
+            ["CMakeFiles", "build.ninja"].iter().any(|name| folder.join(name).exists());
+        let normal = normalize(folder);
+        !is_build_folder && !targets.iter().any(|target| target.parent() == Some(&normal))
+    });
+    folders
 }
 
 /// Escapes as GCC does, which is what the three readers have in common.

@@ -87,6 +87,7 @@ pub struct Report {
 pub struct Batch {
     mode: Mode,
     inputs: Vec<PathBuf>,
+    absent: Vec<PathBuf>,
     products: Vec<Finished>,
     records: Vec<Finished>,
 }
@@ -94,7 +95,13 @@ pub struct Batch {
 impl Batch {
     /// An empty batch.
     pub fn new(mode: Mode) -> Self {
-        Self { mode, inputs: Vec::new(), products: Vec::new(), records: Vec::new() }
+        Self {
+            mode,
+            inputs: Vec::new(),
+            absent: Vec::new(),
+            products: Vec::new(),
+            records: Vec::new(),
+        }
     }
 
     /// Whether this batch writes.
@@ -105,6 +112,11 @@ impl Batch {
     /// Notes files and folders that were read: the depfile lists them, and none may be replaced.
     pub fn depend_on(&mut self, inputs: impl IntoIterator<Item = impl Into<PathBuf>>) {
         self.inputs.extend(inputs.into_iter().map(Into::into));
+    }
+
+    /// Notes paths at which a new file would change the output.
+    pub fn depend_on_absence(&mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        self.absent.extend(paths.into_iter().map(Into::into));
     }
 
     /// Adds a file whose content is in memory. `-` is the standard output.
@@ -152,7 +164,9 @@ impl Batch {
         if targets.is_empty() {
             targets.push(path);
         }
-        self.add_record(path, &depfile::render(&targets, &self.inputs)?)
+        let mut inputs = self.inputs.clone();
+        inputs.extend(depfile::folders_to_watch(&self.absent, &targets));
+        self.add_record(path, &depfile::render(&targets, &inputs)?)
     }
 
     /// Moves the changed files into place or, in a check, fails if there are any.
