@@ -65,7 +65,7 @@ fn mistakes_are_reported_at_their_lines_before_any_job_runs() {
         "did you mean `output`",
         "did you mean `stub`",
         "merge, append",
-        "lacks `header`",
+        "not provided: --header",
         "'stab'",
         "true or false",
         "single value",

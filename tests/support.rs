@@ -57,6 +57,11 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    /// Writes a fixture, without the indentation that it has in the test.
+    pub fn fixture(&self, path: &str, indented: &str) {
+        self.write(path, unindent::unindent(indented));
+    }
+
     pub fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
     }

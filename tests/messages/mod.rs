@@ -22,9 +22,8 @@ impl Transcript {
         Self { project, text: String::new() }
     }
 
-    /// Writes a fixture, without the indentation that it has in the test.
     fn write(&self, path: &str, indented: &str) {
-        self.project.write(path, unindent::unindent(indented));
+        self.project.fixture(path, indented);
     }
 
     fn run(&mut self, command: &str) {

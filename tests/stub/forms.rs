@@ -48,6 +48,13 @@ const FORMS: &[(&str, &str)] = &[
     ("typedef void nothing@;\nAPI nothing@ xyA@(const float* A, int LDA);", "xyA@"),
     ("struct s@ { int a; st xyMember(int); };\nstatic_assert(sizeof(s@{}), \"x\");\nAPI s@ xyA@(s@ v);", "xyA@"),
     ("namespace n@ { struct t { int a; }; API st xyA@(t v); }", "xyA@"),
+    ("API st xyA@(int);\nextern API __typeof__(xyA@) xyB@;\nAPI decltype(xyA@) xyC@;", "xyA@ xyB@ xyC@"),
+    ("API st __attribute__((ms_abi)) xyA@(int (__attribute__((ms_abi)) *)(int));", "xyA@"),
+    ("API int (*xyA@(int (*rows)[4], int (&row)[2]))[3];", "xyA@"),
+    ("typedef float v@ __attribute__((vector_size(16)));\nAPI v@ xyA@(v@, _Complex double);", "xyA@"),
+    ("enum class e@ : char { a, b };\nusing u@ = e@;\nAPI u@ xyA@(const e@*);", "xyA@"),
+    ("struct c@ { c@(int n) : a{n}, b(n) {} int a, b; bool operator==(c@) const { return a; } };\nAPI st xyA@(c@*);", "xyA@"),
+    ("static inline st xyA@(int) { return ST_OK; }\n__attribute__((visibility(\"hidden\"))) st xyB@(int);", ""),
     ("API st xyA@(int n) __asm__(\"renamed@\");", "xyA@"),
 ];
 
@@ -78,12 +85,12 @@ fn check_forms(hides_macros: bool) {
 
     project.ok(&format!("rocm-gen stub {options} --mode stub --all -o stub.cpp; rocm-gen stub {options} -o coverage.cpp"));
     project.build_and_run("-Ihidden stub.cpp coverage.cpp");
-    project.warns(
-        &format!("rocm-gen stub {options} --mode loader --library x -o loader.cpp"),
-        &["variadic", "C++ linkage"],
-    );
+    project.ok(&format!("rocm-gen stub {options} --mode loader --library x -o loader.cpp"));
+    project.build_and_run("-Ihidden loader.cpp coverage.cpp");
     for compiler in compilers() {
-        project.ok(&format!("{compiler} {STRICT} -std=c++17 -Ihidden -c loader.cpp"));
+        project.ok(&format!(
+            "{compiler} {STRICT} -std=c++17 -Ihidden -DROCM_GEN_PORTABLE -c loader.cpp"
+        ));
     }
 }
 
@@ -123,17 +130,6 @@ fn a_prototype_after_the_block_keeps_its_cxx_linkage() {
     let symbols = project
         .ok(&format!("rocm-gen stub {XY} --mode stub -qo stub.cpp; c++ -c stub.cpp; nm -j stub.o"));
     assert_eq!(words(&symbols), ["_Z6xyLatei", "xyA"]);
-}
-
-#[test]
-fn variables_get_a_warning() {
-    let project =
-        api("API extern const int xyCount;\nAPI extern void (*xyHook)(int);\nAPI st xyA();");
-    let listed = project.warns(
-        &format!("rocm-gen stub list {XY}"),
-        &["xy.h:5:", "`xyCount` is a variable", "`xyHook` is a variable"],
-    );
-    assert_eq!(listed.stdout, "xyA\n");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Export lists, and the comparison with a built library.
 
-use super::{XY, api};
+use super::{XY, api, c_api, lld};
 use crate::support::{Project, words};
 
 fn library(source: &str, link_options: &str) -> Project {
@@ -75,4 +75,91 @@ fn verify_reads_a_windows_library() {
     let outcome = project
         .fails(&format!("rocm-gen stub verify {XY} --library real.dll"), &["`xyC` is missing"]);
     assert_eq!(outcome.stderr.matches("error").count(), 1);
+}
+
+/// A library in which `xy_open` has an older version too, and `xy_gone` only an older one.
+fn versioned_library() -> Project {
+    let project = c_api("xy_status xy_open(void);\nxy_status xy_gone(void);\nint xy_count(void);");
+    project.write("real.map", "XY_1 { global: xy_*; local: *; };\nXY_2 { global: xy_open; } XY_1;");
+    project.fixture(
+        "real.c",
+        r#"
+        int open_1(void) { return 1; }
+        int open_2(void) { return 2; }
+        int gone(void) { return 3; }
+        int xy_count = 4;
+        __asm__(".symver open_1, xy_open@XY_1");
+        __asm__(".symver open_2, xy_open@@XY_2");
+        __asm__(".symver gone, xy_gone@XY_1");
+        "#,
+    );
+    project
+        .ok("cc -shared -fPIC real.c -Wl,--version-script=real.map,-soname,libxy.so -o libreal.so");
+    project
+}
+
+#[test]
+fn a_stand_in_serves_programs_that_ask_for_older_versions() {
+    let project = versioned_library();
+    project.fixture(
+        "old.c",
+        r#"
+        #include <stdio.h>
+        int xy_open(void);
+        __asm__(".symver xy_open, xy_open@XY_1");
+        int main(void) { printf("%d", xy_open()); }
+        "#,
+    );
+    let reading = "--header inc/xy.h --status-type xy_status --versions-from libreal.so";
+    project.ok(&format!(
+        "cc old.c libreal.so -o old; rocm-gen stub {reading} --mode version-script -o xy.map"
+    ));
+    let modes =
+        [("stub", "7"), ("stub --self-contained", "7"), ("loader --library $PWD/libreal.so", "1")];
+    for (mode, expected) in modes {
+        project.ok(&format!("rocm-gen stub {reading} --mode {mode} -o made.c"));
+        for linking in ["-O0", "-O2 -flto", &format!("{} -Wl,--no-undefined-version", lld())] {
+            project.ok(&format!(
+                "cc {linking} -Iinc -shared -fPIC made.c -Wl,--version-script=xy.map -o libxy.so"
+            ));
+            assert_eq!(project.ok("LD_LIBRARY_PATH=. ./old"), expected, "{mode} {linking}");
+            let symbols = project
+                .ok("nm -Dj --defined-only libxy.so | grep -e xy_open -e rocm_gen | LC_ALL=C sort");
+            assert_eq!(words(&symbols), ["xy_open@@XY_2", "xy_open@XY_1"], "{mode} {linking}");
+        }
+    }
+}
+
+#[test]
+fn verify_counts_only_what_a_new_program_could_link_to() {
+    versioned_library().fails(
+        "rocm-gen stub verify --header inc/xy.h --library libreal.so",
+        &[
+            "`xy_count` is data",
+            "`xy_gone` is in libreal.so only for programs that were linked earlier",
+        ],
+    );
+}
+
+#[test]
+fn verify_reads_archives_also_for_lto() {
+    let project = c_api("xy_status xy_open(void);\nextern int xy_level;");
+    project.ok("rocm-gen stub --header inc/xy.h --mode stub --all -o stub.c");
+    let verify = "rocm-gen stub verify --header inc/xy.h --library libxy.a";
+    for flags in ["", "-flto"] {
+        project.ok(&format!(
+            "rm -f libxy.a; gcc {flags} -Iinc -c stub.c; gcc-ar rcs libxy.a stub.o; {verify}"
+        ));
+    }
+    project.replace("inc/xy.h", "xy_open", "xy_close");
+    project.fails(verify, &["`xy_close` is missing"]);
+}
+
+#[test]
+fn verify_sums_up_undeclared_exports() {
+    let project = c_api("xy_status xy_open(void);");
+    let others: String = (0..3000).map(|index| format!("int other_{index};\n")).collect();
+    project.write("real.c", others + "int xy_open(void) { return 0; }");
+    let printed = project.ok("cc -shared -fPIC real.c -o libxy.so; rocm-gen stub verify --header inc/xy.h --library libxy.so");
+    assert!(printed.lines().count() < 30 && printed.contains("and 2980 more"), "{printed}");
 }

@@ -1,7 +1,7 @@
 //! The stub, coverage and strings modes.
 
-use super::{XY, api};
-use crate::support::{Project, STRICT, compilers};
+use super::{XY, api, c_api, run_c};
+use crate::support::{Project, STRICT, compilers, words};
 
 const TENSOR_HEADER: &str = r#"#pragma once
 #include "internal/hiptensor-export.h"
@@ -50,6 +50,35 @@ fn only_status_functions_are_defined_by_default() {
             project.ok(&format!("{compiler} {STRICT} -I. -c stub.cpp; nm -j stub.o")),
             "hiptensorFlush\nhiptensorPlan\n"
         );
+    }
+}
+
+#[test]
+fn a_header_in_the_style_of_hiptensor_gets_its_preset_under_any_name() {
+    let project = hiptensor("");
+    project.ok("cp hiptensor/hiptensor.h hiptensor/api.h; rocm-gen stub --header hiptensor/api.h --mode stub --all -o api.cpp");
+    assert!(project.read("api.cpp").contains("#include <hiptensor/hiptensor.h>"));
+    assert!(project.read("api.cpp").contains("return -1;"));
+}
+
+#[test]
+fn a_large_stub_shares_its_bodies_and_is_the_same_library() {
+    let functions: String =
+        (0..60).map(|index| format!("xy_status xy_{index}(int a{index}, double);\n")).collect();
+    let project = c_api(&functions);
+    for output in ["stub.c", "stub.cpp", "alone.c --self-contained", "alone.cpp --self-contained"] {
+        let file = words(output)[0];
+        project.ok(&format!("rocm-gen stub --header inc/xy.h --mode stub -o {output}"));
+        assert_eq!(project.read(file).matches("return").count(), 2, "{file}");
+        assert_eq!(project.read(file).contains("#include"), file.starts_with("stub"));
+        for flags in ["-O2", "-O2 -flto", "-U__ELF__"] {
+            let printed = run_c(
+                &project,
+                r#"printf("%d %d", xy_0(1, 2), xy_59(3, 4));"#,
+                &format!("{flags} {file}"),
+            );
+            assert_eq!(printed, "7 7");
+        }
     }
 }
 

@@ -1,9 +1,6 @@
 //! Debian's ROCm headers and libraries.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde_json::Value;
-
+use super::clang;
 use crate::support::{Project, dependency, words};
 
 fn options() -> String {
@@ -14,40 +11,12 @@ fn reading(header: &str) -> String {
     format!("--header {} {}", dependency(&format!("debian/usr/include/{header}")), options())
 }
 
-/// Gathers, by symbol, the global functions in Clang's syntax tree, and which of them it has
-/// defined.
-fn gather(node: &Value, declared: &mut BTreeMap<String, String>, defined: &mut BTreeSet<String>) {
-    for child in node["inner"].as_array().into_iter().flatten() {
-        if child["kind"] == "LinkageSpecDecl" {
-            gather(child, declared, defined);
-        } else if let (Some("FunctionDecl"), Some(symbol)) =
-            (child["kind"].as_str(), child["mangledName"].as_str())
-        {
-            declared.insert(symbol.to_owned(), child["name"].as_str().unwrap().to_owned());
-            if child["inner"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .any(|part| part["kind"] == "CompoundStmt")
-            {
-                defined.insert(symbol.to_owned());
-            }
-        }
-    }
-}
-
 fn check_header(header: &str, prefix: &str, count: usize) {
     let (project, reading) = (Project::new(), reading(header));
-    let dump = format!(
-        "echo '#include <{header}>' | clang++ -std=c++17 -w {} -fsyntax-only -Xclang -ast-dump=json -x c++ -",
-        options()
-    );
-    // Nothing deeper than a function's body matters, and the whole tree is very large.
-    let tree = project.ok(&format!("{dump} | grep -v '^ \\{{22\\}}'"));
-    let (mut declared, mut defined) = (BTreeMap::new(), BTreeSet::new());
-    gather(&serde_json::from_str(&tree).unwrap(), &mut declared, &mut defined);
-    declared.retain(|symbol, name| name.starts_with(prefix) && !defined.contains(symbol));
-    let mut expected: Vec<_> = declared.into_values().collect();
+    let symbols =
+        clang::external_symbols(&project, header, &format!("-x c++ -std=c++17 {}", options()));
+    let mut expected: Vec<_> = symbols.into_iter().map(|symbol| symbol.name).collect();
+    expected.retain(|name| name.starts_with(prefix));
     expected.sort();
 
     let listed = project.run(&format!("rocm-gen stub list {reading}")).exits(0, &[]);
@@ -104,30 +73,81 @@ fn verify_judges_the_real_libraries() {
         &verify("rocm_smi/rocm_smi.h", "librocm_smi64.so.1"),
         &["`rsmi_dev_sku_get`", "C++-mangled"],
     );
-    assert_eq!([hip, smi].map(|outcome| outcome.stderr.matches(": error: ").count()), [4, 1]);
+    assert_eq!([hip, smi].map(|outcome| outcome.stderr.matches(": error: ").count()), [1, 1]);
 }
 
 #[test]
 #[ignore = "needs cargo xtask test"]
 fn a_program_linked_against_the_real_hip_starts_against_the_stub() {
-    let manual =
-        std::fs::read_to_string(crate::support::repository().join("docs/stub.md")).unwrap();
-    let main = "#include <cstdio>\n#include \"hip_entry_points.h\"\n\
-                int main() { int count; __hipRegisterFatBinary(nullptr); std::puts(hipGetErrorName(hipGetDeviceCount(&count))); }";
-    let project = Project::with(&[
-        ("main.cpp", main),
-        ("hip_entry_points.h", crate::docs::blocks(&manual, "cpp").last().unwrap()),
-    ]);
-    let (options, real) = (options(), dependency("debian/usr/lib/*/libamdhip64.so.5"));
-    let reading = format!(
-        "--header hip_entry_points.h --api hip --prefix hip,__hip --include hip_entry_points.h {options}"
+    let project = Project::new();
+    project.fixture(
+        "main.cpp",
+        r#"
+        #include <cstdio>
+        #include <hip/hip_runtime_api.h>
+        extern "C" void** __hipRegisterFatBinary(const void*);
+        int main() {
+            int count = 42;
+            __hipRegisterFatBinary(nullptr);
+            const hipError_t error = hipGetDeviceCount(&count);
+            std::printf("%s %d", hipGetErrorName(error), count);
+        }
+        "#,
     );
+    let (options, real) = (options(), dependency("debian/usr/lib/*/libamdhip64.so.5"));
+    let folder = dependency("debian/usr/include");
     let outcome = project.run(&format!(
         "c++ {options} main.cpp {real} -Wl,--allow-shlib-undefined -o main 2> link.log
-         rocm-gen stub {reading} --mode stub --all -qo stub.cpp
-         rocm-gen stub {reading} --mode version-script --library {real} -qo stub.map
-         c++ {options} -shared -fPIC stub.cpp -Wl,--version-script=stub.map,-soname,libamdhip64.so.5 -o libamdhip64.so.5
+         rocm-gen stub --api amdhip64 -I {folder} --mode stub --all -qo stub.cpp
+         rocm-gen stub --api amdhip64 -I {folder} --mode version-script --library {real} -qo stub.map
+         c++ -I {folder} -shared -fPIC stub.cpp -Wl,--version-script=stub.map,-soname,libamdhip64.so.5 -o libamdhip64.so.5
          LD_BIND_NOW=1 LD_LIBRARY_PATH=. ./main"
     ));
-    assert_eq!((outcome.stdout.as_str(), outcome.stderr.as_str()), ("hipErrorNotSupported\n", ""));
+    assert_eq!((outcome.stdout.as_str(), outcome.stderr.as_str()), ("hipErrorNoDevice 0", ""));
+
+    // Only a deprecated C++ helper of the real library is not there.
+    let lacking = project.ok(&format!("nm -Dj --defined-only libamdhip64.so.5 > ours; nm -Dj --defined-only {real} | grep -vxFf ours"));
+    assert!(words(&lacking).iter().all(|symbol| symbol.starts_with("_ZN8hip_impl")), "{lacking}");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_stub_of_hip_converts_half_floats_truly() {
+    let project = Project::new();
+    project.fixture(
+        "main.c",
+        r#"
+        #include <stdio.h>
+        #include <string.h>
+        float __gnu_h2f_ieee(unsigned short);
+        unsigned short __gnu_f2h_ieee(float);
+        int main(void) {
+            int wrong = 0;
+            for(unsigned long long pattern = 0; pattern >> 32 == 0; pattern += 0x7ff) {
+                union { unsigned bits; float value; } wide = {pattern};
+                union { _Float16 value; unsigned short bits; } half = {wide.value};
+                if(wide.value == wide.value)
+                    wrong += __gnu_f2h_ieee(wide.value) != half.bits || __gnu_h2f_ieee(half.bits) != half.value;
+            }
+            printf("%d", wrong);
+        }
+        "#,
+    );
+    let printed = project.ok(&format!(
+        "rocm-gen stub --api amdhip64 {0} --mode stub --all -qo stub.c; gcc -O2 {0} main.c stub.c && ./a.out",
+        options()
+    ));
+    assert_eq!(printed, "0");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_preset_finds_all_the_headers_of_its_library() {
+    let listed =
+        Project::new().ok(&format!("rocm-gen stub list --api hsa-runtime64 {}", options()));
+    for name in
+        ["hsa_init", "hsa_amd_memory_lock", "hsa_ext_image_create", "hsa_ext_program_create"]
+    {
+        assert!(words(&listed).contains(&name), "{name}");
+    }
 }

@@ -22,7 +22,10 @@ pub fn command_line<T: Parser>(name: &'static str) -> clap::Command {
 /// Runs `T` as the program `name`.
 pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
     process::prepare();
-    let mut matches = command_line::<T>(name).get_matches();
+    let arguments = std::env::args_os().map(|argument| {
+        argument.to_str().and_then(commands::respell_compiler_flag).map_or(argument, Into::into)
+    });
+    let mut matches = command_line::<T>(name).get_matches_from(arguments);
     let task = T::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     Session::run(&task, std::path::PathBuf::new()).report()
 }

@@ -1,19 +1,35 @@
 //! Turns the header of a C API into a stub library, a lazy loader, or a check of either.
 //!
-//! [`Settings::resolve`] joins the user's [`Request`] with a preset, [`Api::read`] selects the
-//! functions, and [`render`] spells the result. [`verify`] compares them with a built [`Library`].
+//! [`Settings::resolve`] joins the user's [`Request`] with a preset, and [`Api::read`] selects the
+//! symbols. [`Definitions::plan`] decides what each does, [`Form::choose`] how it is written, and
+//! [`render`] spells the result. [`verify`] compares the symbols with a built [`Library`].
 
 mod api;
-mod fallback;
+mod behaviour;
+mod c_callers;
+mod definitions;
+mod failure_words;
+mod form;
+mod headers;
 mod library;
+mod lowering;
+mod mangle;
+mod named_enums;
+mod ownership;
 mod presets;
+mod reading;
 pub mod render;
+mod report;
+mod request;
 mod select;
-mod settings;
+mod status;
 mod verify;
+mod words;
 
 pub use api::Api;
-pub use fallback::{Coverage, Definitions};
+pub use definitions::{Coverage, Definitions};
+pub use form::Form;
 pub use library::Library;
-pub use settings::{Request, Settings};
+pub use named_enums::NamedEnums;
+pub use request::{Request, Settings};
 pub use verify::verify;

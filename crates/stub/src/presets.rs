@@ -1,36 +1,123 @@
-//! The conventions of the known APIs, read from `presets.ini`.
+//! What is known of ROCm's APIs beyond their headers, from `presets.yaml`.
 
-/// A section of the file. The default one has no name and no values.
-#[derive(Clone, Copy, Debug, Default)]
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use rocm_gen_parse::Diagnostic;
+use serde::Deserialize;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Preset {
-    pub name: &'static str,
-    body: &'static str,
+    #[serde(skip)]
+    pub name: String,
+    /// How its main header is included, in each release, newest first.
+    pub header: Vec<String>,
+    /// The library's other headers, each read where it exists.
+    pub more_headers: Vec<String>,
+    /// What the library exports that no header declares.
+    pub declarations: Option<ExtraDeclarations>,
+    /// Whether it is picked by `--api` alone, since another preset has the same header.
+    pub is_whole_library: bool,
+    /// Whether its headers need HIP's platform macro.
+    pub uses_hip: bool,
+    pub export_macro: Option<String>,
+    pub prefixes: Vec<String>,
+    /// How the names start that its headers declare for another API, which need no warning.
+    pub other_prefixes: Vec<String>,
+    /// Functions that look like API and are not.
+    pub not_exported: Vec<String>,
+    pub status_type: Option<String>,
+    pub return_value: Option<String>,
+    /// What its error-string function says of a value that has no name.
+    pub unknown_status: Option<String>,
+    /// What some functions of the real library do on a machine with no GPU.
+    pub functions: BTreeMap<String, PresetFunction>,
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ExtraDeclarations {
+    Amdhip64,
+}
+
+impl ExtraDeclarations {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Amdhip64 => include_str!("amdhip64.h"),
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct PresetFunction {
+    /// A C expression.
+    pub returns: Option<String>,
+    /// The parameter, counted from 0, that points to a count.
+    pub stores_zero_through: Option<usize>,
+}
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let by_name: BTreeMap<String, Preset> =
+        serde_yaml::from_str(include_str!("presets.yaml")).expect("a test reads the presets");
+    by_name.into_iter().map(|(name, preset)| Preset { name, ..preset }).collect()
+});
+
 impl Preset {
-    pub fn all() -> impl Iterator<Item = Self> {
-        let sections =
-            include_str!("presets.ini").split('[').filter_map(|section| section.split_once(']'));
-        sections.map(|(name, body)| Self { name, body })
+    pub fn all() -> &'static [Self] {
+        &PRESETS
     }
 
-    pub fn values(self, key: &str) -> impl Iterator<Item = &'static str> {
-        self.body.lines().filter_map(move |line| line.strip_prefix(key)?.strip_prefix(" = "))
+    /// The preset whose header has this file name.
+    pub fn for_header(file_name: &str) -> Option<&'static Self> {
+        Self::all()
+            .iter()
+            .find(|preset| !preset.is_whole_library && preset.file_name() == file_name)
     }
 
-    pub fn value(self, key: &str) -> Option<&'static str> {
-        self.values(key).next()
+    /// The preset that has this name, or whose header has it.
+    pub fn named(name: &str) -> Result<&'static Self, Diagnostic> {
+        let plain = |name: &str| name.to_lowercase().replace('-', "_");
+        let by_name = Self::all().iter().find(|preset| plain(&preset.name) == plain(name));
+        if let Some(preset) = by_name.or_else(|| Self::for_header(&format!("{}.h", plain(name)))) {
+            return Ok(preset);
+        }
+        let names: Vec<&str> = Self::all().iter().map(|preset| preset.name.as_str()).collect();
+        let error = Diagnostic::error(format!("no preset is named `{name}`"));
+        let error = error.suggest(name, names.iter().copied());
+        Err(error.help(format!("the presets are {}", names.join(", "))))
     }
 
-    /// The folder that its header is included from, if any, and the header's file name.
-    pub fn header(self) -> (Option<&'static str>, &'static str) {
-        let include = self.value("include").unwrap_or_default();
-        include.split_once('/').map_or((None, include), |(folder, name)| (Some(folder), name))
+    /// The preset that the original script was written for. Its export macro is enough to pick it.
+    pub fn hiptensor() -> &'static Self {
+        Self::for_header("hiptensor.h").expect("a test reads the presets")
     }
 
-    /// Whether `name` is this preset's, or its header's without `.h`.
-    pub fn answers_to(self, name: &str) -> bool {
-        let name = name.to_lowercase().replace('-', "_");
-        self.name == name || self.header().1.strip_suffix(".h") == Some(&name)
+    pub fn file_name(&self) -> &str {
+        self.header[0].rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether its headers are included from `folder`, as `hip` is for `hip/hip_runtime_api.h`.
+    pub fn is_in_folder(&self, folder: &str) -> bool {
+        self.header
+            .iter()
+            .any(|header| header.split_once('/').is_some_and(|(own, _)| own == folder))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_preset_is_found_by_its_name_and_each_header_has_one() {
+        for preset in Preset::all() {
+            assert_eq!(Preset::named(&preset.name).unwrap().name, preset.name);
+            let by_header = Preset::for_header(preset.file_name()).unwrap();
+            assert_eq!(by_header.name == preset.name, !preset.is_whole_library, "{}", preset.name);
+        }
+        assert_eq!(Preset::hiptensor().name, "hiptensor");
+        assert_eq!(Preset::named("HIP-runtime-api").unwrap().name, "hip");
     }
 }

@@ -11,10 +11,11 @@ macro_rules! package_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../cmake/", $name)))),*] };
 }
 
-const FILES: [(&str, &str); 7] = package_files!(
+const FILES: &[(&str, &str)] = &package_files!(
     "RocmGenConfig.cmake",
     "RocmGenConfigVersion.cmake",
     "RocmGenRule.cmake",
+    "RocmGenFlags.cmake",
     "RocmGenStub.cmake",
     "RocmGenCatch2.cmake",
     "RocmGenOpenCL.cmake",

@@ -4,8 +4,6 @@ mod catch2;
 mod catch2_questions;
 mod cmake;
 mod completions;
-mod flags_file;
-mod macro_options;
 mod opencl;
 mod run;
 mod stub;
@@ -18,6 +16,7 @@ use clap::Parser;
 pub use catch2::Catch2;
 pub use opencl::OpenCl;
 pub use stub::Stub;
+pub(crate) use stub::respell_compiler_flag;
 pub use tensile::Tensile;
 
 use crate::{Session, Task};

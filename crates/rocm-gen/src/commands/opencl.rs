@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand};
 use rocm_gen_opencl::{BANNER, Prefix, Table, lookup};
 use rocm_gen_parse::{Diagnostics, Source};
 
+use super::stub::compiler_words;
 use crate::session::{Usage, counted};
 use crate::writing::Writing;
 use crate::{Session, Task};
@@ -107,11 +108,9 @@ fn read_table(
     Ok((table, sources.iter().map(|source| source.path().to_owned()).chain([folder]).collect()))
 }
 
-/// `$CC` as words, since it may hold options, as in `ccache gcc -m64`.
 fn compiler() -> Result<Vec<String>, Usage> {
-    match env::var("CC").ok().filter(|compiler| !compiler.trim().is_empty()) {
-        None => Ok(vec!["cc".to_owned()]),
-        Some(path) if Path::new(&path).is_file() => Ok(vec![path]),
-        Some(words) => shlex::split(&words).ok_or_else(|| Usage::new("$CC has an unclosed quote")),
+    match env::var("CC") {
+        Ok(command) if !command.trim().is_empty() => compiler_words(&command).map_err(Usage),
+        _ => Ok(vec!["cc".to_owned()]),
     }
 }

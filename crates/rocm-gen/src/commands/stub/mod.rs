@@ -1,0 +1,219 @@
+//! `rocm-gen stub`.
+
+mod macro_options;
+mod mode;
+mod reading;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+use rocm_gen_output::Batch;
+use rocm_gen_parse::Diagnostics;
+use rocm_gen_parse::c::Arena;
+use rocm_gen_stub::render::{self, LoaderOptions};
+use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
+
+use self::mode::{Mode, ModeOptions, name_and_expression};
+use self::reading::Reading;
+pub(crate) use self::reading::{compiler_words, respell_compiler_flag};
+use crate::session::{Usage, counted};
+use crate::writing::Writing;
+use crate::{Session, Task};
+
+pub(super) const ABOUT: &str =
+    "Stub a C API from its header: a complete library, a lazy loader, or a check of either";
+
+/// The options of `rocm-gen stub`.
+#[derive(Debug, Parser)]
+#[command(about = ABOUT)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(after_help = "Example:
+  rocm-gen stub --header include/tiny/tiny.h --mode stub --output build/stub.c")]
+pub struct Stub {
+    #[command(subcommand)]
+    subcommand: Option<StubCommand>,
+    /// The file to write; a source is C if its name ends in .c, and else C++
+    #[arg(long, short, required = true, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    mode: ModeOptions,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+#[derive(Debug, Subcommand)]
+#[command(defer = true)]
+enum StubCommand {
+    /// Print the API's functions and variables, one name a line
+    List(List),
+    /// Compare a built library with its header, and list its undeclared exports
+    Verify(Verify),
+}
+
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  rocm-gen stub list --header include/tiny/tiny.h --json")]
+struct List {
+    /// Print JSON, with each signature, its place, and what a stub does and why
+    #[arg(long)]
+    json: bool,
+    /// As for --mode stub
+    #[arg(long, value_name = "NAME=EXPR", value_parser = name_and_expression)]
+    returns: Vec<(String, String)>,
+    /// Changes nothing: the list always has the whole API
+    #[arg(long, hide = true)]
+    all: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args, Debug)]
+#[command(after_help = "Example:
+  rocm-gen stub verify --header include/tiny/tiny.h --library build/libtiny.so")]
+struct Verify {
+    /// The ELF or PE library, or the static archive
+    #[arg(long, value_name = "PATH")]
+    library: PathBuf,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Task for Stub {
+    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+        let arena = Arena::default();
+        match (&self.subcommand, &self.output) {
+            (Some(StubCommand::List(list)), _) => list.run(&arena, session),
+            (Some(StubCommand::Verify(verify)), _) => verify.run(&arena, session),
+            (None, Some(output)) => self.generate(output, &arena, session),
+            (None, None) => Err(Usage::new("--output is required").into()),
+        }
+    }
+
+    fn outputs(&self) -> Vec<PathBuf> {
+        self.writing.tracking.outputs(&self.output)
+    }
+}
+
+impl List {
+    fn run(&self, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+        let mut api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
+        session.stdout = if self.json {
+            render::json(&Definitions::draft(
+                &mut api,
+                Coverage::All,
+                &self.returns,
+                &mut session.diagnostics,
+            )?)
+        } else {
+            render::names(&api)
+        };
+        Ok(())
+    }
+}
+
+impl Verify {
+    fn run(&self, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+        let api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
+        let library = Library::read(&self.library)?;
+        let undeclared = rocm_gen_stub::verify(&api, &library, &mut session.diagnostics);
+        if !self.quiet {
+            session.stdout += &render::undeclared_exports(&undeclared);
+            session.diagnostics.check()?;
+            let count = counted(api.function_count(), "function");
+            session.stdout += &format!("{} has the whole API ({count})\n", self.library.display());
+        }
+        Ok(())
+    }
+}
+
+/// A file's text, and what to tell the user that it holds.
+struct Generated {
+    text: String,
+    contents: String,
+}
+
+impl Stub {
+    fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+        let diagnostics = &mut session.diagnostics;
+        let mode = self.mode.mode(&session.base, diagnostics)?;
+        let settings = self.reading.settings(Some(output))?;
+        let mut api = match mode {
+            Mode::Strings { .. } => Api::read_types(settings, arena, diagnostics)?,
+            _ => Api::read(settings, arena, diagnostics)?,
+        };
+        let mut batch = self.writing.batch();
+        let generated = render_mode(mode, &mut api, &mut batch, diagnostics)?;
+        batch.depend_on(api.inputs());
+        batch.depend_on(self.reading.inputs());
+        batch.depend_on_absence(api.absent_inputs());
+        batch.add(output, generated.text.as_bytes())?;
+        self.writing.finish(batch, &generated.contents, session)
+    }
+}
+
+fn render_mode(
+    mode: Mode<'_>,
+    api: &mut Api<'_>,
+    batch: &mut Batch,
+    diagnostics: &mut Diagnostics,
+) -> anyhow::Result<Generated> {
+    let mut contents = counted(api.function_count(), "function");
+    let mut read_library = |path: Option<PathBuf>| -> anyhow::Result<Option<Library>> {
+        let Some(path) = path else { return Ok(None) };
+        let library = Library::read(&path)?;
+        library.check_version_names()?;
+        batch.depend_on([path]);
+        Ok(Some(library))
+    };
+    let text = match mode {
+        Mode::Coverage => render::coverage(api),
+        Mode::Stub { all, announce, self_contained, returns, versions_from } => {
+            let coverage = if all { Coverage::All } else { Coverage::StatusOnly };
+            let mut definitions = Definitions::plan(api, coverage, returns, diagnostics)?;
+            if let Some(library) = read_library(versions_from)? {
+                definitions.add_older_versions(&library);
+            }
+            contents = format!("{} of {contents}", definitions.count());
+            render::stub(
+                api,
+                &definitions,
+                &Form::choose(api, &definitions, self_contained)?,
+                announce,
+            )
+        }
+        Mode::Loader { libraries, private, returns, versions_from } => {
+            let mut definitions = Definitions::plan(api, Coverage::Loader, returns, diagnostics)?;
+            if let Some(library) = read_library(versions_from)? {
+                definitions.add_older_versions(&library);
+            }
+            contents = format!("{} of {contents}", definitions.count());
+            let options = LoaderOptions { libraries, is_private: private };
+            render::loader(api, &definitions, &Form::choose(api, &definitions, true)?, &options)
+        }
+        Mode::Strings { enums } => {
+            let enums = NamedEnums::find(api, enums)?;
+            contents = counted(enums.count(), "enum");
+            render::enum_names(api, &enums)
+        }
+        Mode::VersionScript { versions_from } => {
+            // Where the status type is in doubt, no function is sure to be defined.
+            let always_defined =
+                Definitions::draft(api, Coverage::StatusOnly, &[], &mut Diagnostics::default())
+                    .ok();
+            render::version_script(
+                api,
+                always_defined.as_ref(),
+                read_library(versions_from)?.as_ref(),
+            )
+        }
+        Mode::Def => {
+            api.check_symbols()?;
+            render::def_file(api)
+        }
+    };
+    Ok(Generated { text, contents })
+}

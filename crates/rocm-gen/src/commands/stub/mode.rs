@@ -1,0 +1,165 @@
+//! What `rocm-gen stub` can write, and the options of each mode.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use rocm_gen_parse::{Diagnostic, Diagnostics};
+
+use crate::session::Usage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum ModeName {
+    /// A program that links only if every function is defined
+    Coverage,
+    /// Definitions that report failure
+    Stub,
+    /// Definitions that open the real library at first use, and forward to it
+    Loader,
+    /// A header that turns enum values into their names
+    Strings,
+    /// The export list for GNU ld and lld
+    VersionScript,
+    /// The export list for Windows
+    Def,
+}
+
+/// The options of all modes, as the command line takes them.
+#[derive(Args, Debug)]
+pub(super) struct ModeOptions {
+    /// What to write
+    #[arg(long, value_enum, default_value = "coverage")]
+    mode: ModeName,
+    /// Make a stub define every function and variable, not just those that return a status
+    #[arg(long)]
+    all: bool,
+    /// Make the function NAME, or each that returns the type NAME, return the expression EXPR
+    #[arg(long, value_name = "NAME=EXPR", value_parser = name_and_expression)]
+    returns: Vec<(String, String)>,
+    /// Make a stub say once, on stderr, that it is one
+    #[arg(long)]
+    announce: bool,
+    /// Let a stub do without the header where it can, which compiles faster
+    #[arg(long)]
+    self_contained: bool,
+    /// For a loader, the library to open (several are tried in turn); for a version script, the
+    /// same as --versions-from
+    #[arg(long, value_name = "NAME")]
+    library: Vec<String>,
+    /// Hide a loader's symbols inside the library or program that it is linked into
+    #[arg(long)]
+    private: bool,
+    /// For a stub, a loader and their version script, the built library whose symbol versions to carry
+    #[arg(long, value_name = "PATH")]
+    versions_from: Option<PathBuf>,
+    /// For strings, an enum to name instead of the status type
+    #[arg(long = "enum", value_name = "TYPE")]
+    enums: Vec<String>,
+}
+
+/// A mode, with the options that apply to it.
+pub(super) enum Mode<'o> {
+    Coverage,
+    Stub {
+        all: bool,
+        announce: bool,
+        self_contained: bool,
+        returns: &'o [(String, String)],
+        versions_from: Option<PathBuf>,
+    },
+    Loader {
+        libraries: &'o [String],
+        private: bool,
+        returns: &'o [(String, String)],
+        versions_from: Option<PathBuf>,
+    },
+    Strings {
+        enums: &'o [String],
+    },
+    VersionScript {
+        versions_from: Option<PathBuf>,
+    },
+    Def,
+}
+
+pub(super) fn name_and_expression(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, expression)) if !expression.trim().is_empty() => {
+            Ok((name.trim().to_owned(), expression.to_owned()))
+        }
+        _ => Err("expected NAME=EXPR"),
+    }
+}
+
+impl ModeOptions {
+    /// The chosen mode. `base` is the folder that a manifest's paths start from.
+    pub fn mode(&self, base: &Path, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Usage> {
+        self.refuse_misplaced_options()?;
+        self.warn_of_idle_options(diagnostics);
+        let versions_from = self.versions_from.clone();
+        Ok(match self.mode {
+            ModeName::Coverage => Mode::Coverage,
+            ModeName::Stub => Mode::Stub {
+                all: self.all,
+                announce: self.announce,
+                self_contained: self.self_contained,
+                returns: &self.returns,
+                versions_from,
+            },
+            ModeName::Loader => Mode::Loader {
+                libraries: &self.library,
+                private: self.private,
+                returns: &self.returns,
+                versions_from,
+            },
+            ModeName::Strings => Mode::Strings { enums: &self.enums },
+            ModeName::VersionScript => {
+                let by_library = self.library.first().map(|library| base.join(library));
+                Mode::VersionScript { versions_from: versions_from.or(by_library) }
+            }
+            ModeName::Def => Mode::Def,
+        })
+    }
+
+    fn refuse_misplaced_options(&self) -> Result<(), Usage> {
+        let mistake = match (self.mode, self.library.len()) {
+            (ModeName::Loader, 0) => {
+                "--mode loader needs --library, the name of the library to open"
+            }
+            (ModeName::VersionScript, 2..) => "--mode version-script takes one --library",
+            (mode, 1..) if !matches!(mode, ModeName::Loader | ModeName::VersionScript) => {
+                "--library is for --mode loader and --mode version-script"
+            }
+            (mode, _) if mode != ModeName::Strings && !self.enums.is_empty() => {
+                "--enum is for --mode strings"
+            }
+            _ => return Ok(()),
+        };
+        Err(Usage::new(mistake))
+    }
+
+    /// Builds often pass one list of options to several modes, so these are no errors.
+    fn warn_of_idle_options(&self, diagnostics: &mut Diagnostics) {
+        use ModeName::{Loader, Stub, VersionScript};
+        let mut idle = Vec::new();
+        let mut check = |option, is_given: bool, modes: &[ModeName]| {
+            if is_given && !modes.contains(&self.mode) {
+                idle.push(option);
+            }
+        };
+        check("--all", self.all, &[Stub, Loader]);
+        check("--announce", self.announce, &[Stub]);
+        check("--private", self.private, &[Loader]);
+        check("--returns", !self.returns.is_empty(), &[Stub, Loader]);
+        check("--self-contained", self.self_contained, &[Stub, Loader]);
+        check("--versions-from", self.versions_from.is_some(), &[Stub, Loader, VersionScript]);
+        if let Some(mode) = self.mode.to_possible_value()
+            && !idle.is_empty()
+        {
+            diagnostics.push(Diagnostic::warning(format!(
+                "--mode {} makes no use of {}",
+                mode.get_name(),
+                idle.join(" and ")
+            )));
+        }
+    }
+}
