@@ -208,3 +208,106 @@ fn the_header_is_read_with_the_flags_that_it_is_compiled_with() {
         assert!(build.0.ok("find . -name libtiny.so -exec nm -Dj {} +").contains("tinyMore"));
     }
 }
+
+/// A project with the given body, and a header whose functions each depend on one condition.
+fn conditional_project(languages: &str, body: &str) -> Project {
+    let project = Project::new();
+    let start = format!(
+        "cmake_minimum_required(VERSION 3.14)\nproject(p {languages})\nfind_package(RocmGen REQUIRED)\n"
+    );
+    project.write("p/CMakeLists.txt", start + &unindent::unindent(body));
+    let mut header = "#ifdef __cplusplus\nextern \"C\" {\n#endif\ntypedef enum { XY_OK, XY_FAILED } xy_status;\nxy_status xy_a(void);\n".to_owned();
+    for (name, condition) in [
+        ("arm", "defined __aarch64__"),
+        ("beta", "defined BETA"),
+        ("clang", "defined __clang__"),
+        ("new", "__cplusplus >= 202002L"),
+        ("own", "defined xy_EXPORTS"),
+        ("release", "defined NDEBUG && defined __OPTIMIZE__"),
+    ] {
+        header += &format!("#if {condition}\nxy_status xy_{name}(void);\n#endif\n");
+    }
+    project.write("p/inc/xy.h", header + "#if __has_include(<pick.h>)\n#include <pick.h>\n#endif\n#ifdef __cplusplus\n}\n#endif\n");
+    project
+}
+
+fn configure(project: &Project, options: &str) {
+    project.ok(&format!("rocm-gen cmake --output package; cmake -Werror=dev -S p -B b -DRocmGen_DIR=$PWD/package {options}"));
+}
+
+/// Builds the project, and returns the API that `library` defines.
+#[track_caller]
+fn built_api(project: &Project, library: &str) -> String {
+    let symbols = project.ok(&format!("sleep 0.05; cmake --build b >&2; readelf -sW b/{library} | grep -o ' xy_[a-z_]*$' | sort -u"));
+    words(&symbols).join(" ")
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn each_target_reads_the_header_with_its_own_compiler_and_flags() {
+    let project = conditional_project(
+        "CXX",
+        r"
+        rocm_gen_stub_library(xy HEADER inc/xy.h)
+        rocm_gen_stub_library(two HEADER inc/xy.h)
+        rocm_gen_stub_coverage(coverage LIBRARY xy)
+        set_target_properties(xy PROPERTIES CXX_STANDARD 20)
+        set_target_properties(two PROPERTIES COMPILE_FLAGS -DBETA)
+        ",
+    );
+    configure(&project, "-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=clang++");
+    assert_eq!(built_api(&project, "libxy.so"), "xy_a xy_clang xy_new xy_own xy_release");
+    assert_eq!(built_api(&project, "libtwo.so"), "xy_a xy_beta xy_clang xy_release");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_cross_compiler_of_a_c_project_is_asked() {
+    let project = conditional_project("C", "rocm_gen_stub_library(xy HEADER inc/xy.h STATIC)");
+    configure(
+        &project,
+        "-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=aarch64-linux-gnu -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+    );
+    assert_eq!(built_api(&project, "libxy.a"), "xy_a xy_arm xy_clang");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_new_header_that_shadows_another_is_noticed() {
+    for generator in ["Ninja", "'Unix Makefiles'"] {
+        let project = conditional_project(
+            "C",
+            r"
+            rocm_gen_stub_library(two HEADER inc/xy.h PREFIX xy_)
+            target_include_directories(two SYSTEM PRIVATE system)
+            target_include_directories(two PRIVATE first second)
+            ",
+        );
+        project.write("p/system/pick.h", "xy_status xy_system(void);");
+        configure(&project, &format!("-G {generator} -DCMAKE_C_COMPILER=gcc"));
+        assert_eq!(built_api(&project, "libtwo.so"), "xy_a xy_system");
+        for folder in ["second", "first"] {
+            project.ok(&format!("sleep 0.05; mkdir p/{folder}; echo 'xy_status xy_{folder}(void);' > p/{folder}/pick.h"));
+            assert_eq!(built_api(&project, "libtwo.so"), format!("xy_a xy_{folder}"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_static_loader_is_private_and_survives_lto() {
+    let project = conditional_project(
+        "C",
+        r"
+        cmake_policy(SET CMP0069 NEW)
+        set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+        rocm_gen_stub_library(two HEADER inc/xy.h STATIC LOADER libreal.so)
+        add_library(plugin SHARED plugin.c)
+        target_link_libraries(plugin PRIVATE two)
+        target_link_options(plugin PRIVATE LINKER:--no-undefined)
+        ",
+    );
+    project.write("p/plugin.c", "#include <inc/xy.h>\nint plugin(void) { return xy_a(); }");
+    configure(&project, "-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER=gcc");
+    assert_eq!(project.ok("cmake --build b >&2; nm -Dj --defined-only b/libplugin.so"), "plugin\n");
+}
