@@ -10,6 +10,11 @@ use xshell::{Shell, cmd};
 const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev \
                       libhipsparse-dev libhipsparse0 libhsa-runtime-dev librocm-smi-dev \
                       librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers time";
+/// Small C libraries of many styles. Programs are run against the last three.
+const DEBIAN_C_LIBRARIES: &str = "libbz2-dev libcap-dev libcurl4-openssl-dev libffi-dev \
+                                  libgcrypt20-dev libgmp-dev libgpg-error-dev libjansson-dev \
+                                  liblzma-dev libopus-dev libpopt-dev libexpat1-dev libexpat1 \
+                                  libyaml-dev libyaml-0-2 zlib1g-dev zlib1g";
 const CLANG: &str = "clang-14 libclang-common-14-dev libclang-cpp14 libedit2 libllvm14 libz3-4 \
                      llvm-14-linker-tools";
 /// CMake is the version that ROCm's own build needs.
@@ -28,6 +33,7 @@ impl<'s> Dependencies<'s> {
     /// Gets everything, and tells later commands where it is.
     pub fn provide_for_tests(&self) -> anyhow::Result<()> {
         self.debian("debian", DEBIAN)?;
+        self.debian("c-libraries", DEBIAN_C_LIBRARIES)?;
         self.conda("catch2", "3.8.1")?;
         self.provide_build_tools()?;
         if cmd!(self.shell, "clang++ --version").quiet().ignore_stderr().read().is_err() {

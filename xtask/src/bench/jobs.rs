@@ -73,6 +73,7 @@ const SMALL_STUB: &str = "--mode stub --header in/api/small.h --output out/stub.
 const LARGE_STUB: &str = "--mode stub --header in/api/large.h --output out/stub.cpp";
 const HIP_OPTIONS: &str = "-I debian/usr/include -D__HIP_PLATFORM_AMD__";
 const HIP_HEADER: &str = "debian/usr/include/hip/hip_runtime_api.h";
+const HIPSPARSE_HEADER: &str = "debian/usr/include/hipsparse/hipsparse.h";
 const CATCH2: &str = "in/hip-tests amd linux gfx942 out/cases.hh out/parameters.hh";
 const OPENCL: &str = "debian/usr/include/CL";
 const MERGE: &str = "tensile merge in/kernels.jsonl --output out/kernels";
@@ -84,7 +85,13 @@ pub fn all(places: &Places) -> Vec<Job> {
             job.baseline.take_if(|(_, command)| command.contains("originals/"));
         }
     }
-    jobs.into_iter().chain(stub()).chain(catch2()).chain(tensile()).chain(others()).collect()
+    jobs.extend(reading());
+    jobs.extend(building());
+    jobs.extend(stub());
+    jobs.extend(catch2());
+    jobs.extend(tensile());
+    jobs.extend(others());
+    jobs
 }
 
 /// The jobs that replace a script or a standard program.
@@ -96,15 +103,9 @@ fn with_targets() -> Vec<Job> {
     };
     let catch2 = || Job::new("catch2, both headers", &format!("catch2 {CATCH2}"));
     let parse_config = script("parse_config.py", CATCH2);
-    let hip = format!("{HIP_HEADER} {HIP_OPTIONS}");
     vec![
         stub("stub, small header", SMALL_STUB),
         stub("stub, large header", LARGE_STUB),
-        Job::new(
-            "stub, hip_runtime_api.h",
-            &format!("stub --mode stub -o out/hip.cpp --header {hip}"),
-        )
-        .against("clang++ -E", &format!("clang++ -E -x c++ -o out/hip.i {hip}")),
         catch2().against("parse_config.py", &parse_config),
         catch2().against("the same with libyaml", &format!("env YAML_LOADER=c {parse_config}")),
         Job::new("opencl", &format!("opencl {OPENCL} --output out/clext.h"))
@@ -117,6 +118,63 @@ fn with_targets() -> Vec<Job> {
             .against("cat", "cat in/kernels/*.* in/kernels/Kernels/*"),
     ]
 }
+
+/// Reading ROCm's headers, beside the compiler that reads them for their callers.
+fn reading() -> Vec<Job> {
+    let mut jobs = Vec::new();
+    for (name, header) in [
+        ("stub list, HIP", "hip/hip_runtime_api.h"),
+        ("stub list, hipSPARSE", "hipsparse/hipsparse.h"),
+        ("stub list, rocSPARSE", "rocsparse/rocsparse.h"),
+        ("stub list, rocRAND", "rocrand/rocrand.h"),
+        ("stub list, HSA", "hsa/hsa.h"),
+        ("stub list, comgr", "amd_comgr.h"),
+        ("stub list, ROCm SMI", "rocm_smi/rocm_smi.h"),
+    ] {
+        let input = format!("{HIP_OPTIONS} debian/usr/include/{header}");
+        let list = format!("stub list {HIP_OPTIONS} --header debian/usr/include/{header}");
+        let clang = format!("clang++ -fsyntax-only -x c++ {input}");
+        jobs.push(Job::new(name, &list).against("clang++ -fsyntax-only", &clang));
+    }
+    jobs
+}
+
+/// What a build pays for a stub or a loader, beside compiling an empty source with its header.
+fn building() -> Vec<Job> {
+    const COMPILE: &str = "gcc -O2 -fPIC -c -o out/api.o";
+    const LOADER: &str = "--mode loader --library libreal.so";
+    const STUB: &str = "--mode stub --all --self-contained";
+    let build = |name, options: &str, header: &str| {
+        let input = format!("{HIP_OPTIONS} --header {header}");
+        let script = format!(
+            "./rocm-gen stub {options} {input} -o out/api.c && {COMPILE} {HIP_OPTIONS} out/api.c"
+        );
+        let header_alone = format!("{COMPILE} {HIP_OPTIONS} -include {header} -x c /dev/null");
+        Job::of_program(name, &format!("sh -c '{script}'"))
+            .against("the header alone", &header_alone)
+    };
+    vec![
+        build("build a loader, hipSPARSE", LOADER, HIPSPARSE_HEADER),
+        build("build a loader, large header", LOADER, "in/api/large.h"),
+        build("build a loader, small header", LOADER, "in/api/small.h"),
+        build("build a stub, hipSPARSE", STUB, HIPSPARSE_HEADER),
+        build("build a stub, large header", STUB, "in/api/large.h"),
+        build("build a stub, small header", STUB, "in/api/small.h"),
+        Job::of_program("500 million calls through a loader", "calls/loaded")
+            .after(BUILD_CALLERS)
+            .against("linked directly", "calls/direct"),
+    ]
+}
+
+/// One program that calls a function in a loop, linked directly and through a loader.
+const BUILD_CALLERS: &str = r#"mkdir -p calls && cd calls
+    echo 'int next(int n);' > api.h
+    echo 'int next(int n) { return n + 1; }' > real.c
+    echo 'int main(void) { int n = 0; while(n < 500000000) n = next(n); return 0; }' > main.c
+    gcc -O2 -shared -fPIC real.c -o "$PWD/libreal.so"
+    ../rocm-gen stub --header api.h --mode loader --library "$PWD/libreal.so" --returns int=-1 -o loader.c
+    gcc -O2 -include api.h main.c "$PWD/libreal.so" -o direct
+    gcc -O2 -include api.h main.c loader.c -ldl -o loaded"#;
 
 fn stub() -> Vec<Job> {
     let large = |name, options| Job::new(name, &format!("stub {options} --header in/api/large.h"));
@@ -133,7 +191,7 @@ fn stub() -> Vec<Job> {
         large("stub list --json, large header", "list --json"),
         real("stub strings, hip_runtime_api.h", "--mode strings -o out/names.h", HIP_HEADER),
         real("stub version-script, libamdhip64", &version_script, HIP_HEADER),
-        real("stub verify, libhipsparse", &verify, "debian/usr/include/hipsparse/hipsparse.h"),
+        real("stub verify, libhipsparse", &verify, HIPSPARSE_HEADER),
         Job::rerun("stub, large header, unchanged", &format!("stub {LARGE_STUB}")),
     ]
 }

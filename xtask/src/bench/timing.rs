@@ -42,7 +42,7 @@ pub fn measure(shell: &Shell, job: &Job, places: &Places, rounds: usize) -> anyh
     let ratios = times.iter().zip(&baseline_times).map(|(ours, theirs)| theirs / ours).collect();
     let comparison = match &job.baseline {
         Some((name, _)) => {
-            format!("{name} | {:.1} ms | {:.1}", median(baseline_times), median(ratios))
+            format!("{name} | {:.1} ms | {:.2}", median(baseline_times), median(ratios))
         }
         None => "| |".to_owned(),
     };
