@@ -8,6 +8,7 @@ pub mod folder;
 pub mod limits;
 pub mod source;
 pub mod spelling;
+pub mod words;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Failed};

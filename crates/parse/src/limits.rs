@@ -24,6 +24,12 @@ impl Limit {
 pub const FILE_SIZE: Limit = Limit::new("file size", 64 << 20, "bytes");
 /// The size of one line of a JSON Lines file.
 pub const RECORD_SIZE: Limit = Limit::new("record size", 64 << 20, "bytes");
+/// What one run remembers of its kernels: each name and group, and a fixed amount for the rest.
+pub const KERNEL_LIST: Limit = Limit::new("kernel list", 128 << 20, "bytes");
+/// The pairs of kernel files that one run writes.
+pub const PAIRS: Limit = Limit::new("pair count", 100_000, "pairs");
+/// The length of the name of a kernel, or of anything in a header.
+pub const NAME_LENGTH: Limit = Limit::new("name length", 4096, "bytes");
 /// Errors, or warnings, reported in one run.
 pub const DIAGNOSTICS: Limit = Limit::new("report", 10_000, "messages");
 /// Lists and mappings inside one another.
@@ -48,6 +54,8 @@ pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 256, "levels"
 pub const DECLARATION_DEPTH: Limit = Limit::new("declaration depth", 256, "levels");
 /// The pointers, arrays, parameters and so on that one type is made of, typedefs spelt out.
 pub const TYPE_SIZE: Limit = Limit::new("type size", 100_000, "parts");
+/// The same, summed over all functions and variables.
+pub const DECLARED_TYPES: Limit = Limit::new("declared types", 5_000_000, "parts");
 /// The length of one declaration or directive.
 pub const STATEMENT_TOKENS: Limit = Limit::new("declaration length", 1_000_000, "tokens");
 /// Declarations read in one run.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::c::{Arena, Fault, Function, Language, Target, Variable};
+use rocm_gen_parse::words::first_few;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +12,6 @@ use crate::reading::Reading;
 use crate::report::{self, LeftOut};
 use crate::request::check_include;
 use crate::select::{Criteria, Selection};
-use crate::words::first_few;
 use crate::{Settings, headers, mangle};
 
 /// A C API, as its headers declare it under one configuration.

@@ -2,13 +2,13 @@
 
 use rocm_gen_parse::c::Language;
 use rocm_gen_parse::c::types::{Type, TypeKind};
+use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::FxHashMap;
 
 use crate::api::{ApiFunction, ApiVariable};
 use crate::behaviour::{Behaviour, Outcome, Planner, Reason};
 use crate::status::{Status, Value};
-use crate::words::{by_number, first_few};
 use crate::{Api, Library};
 
 /// What gets a definition.

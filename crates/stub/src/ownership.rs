@@ -137,7 +137,8 @@ impl Home {
         let is_in_system = search_path.iter().any(|searched| {
             searched.is_system && candidate.folder.starts_with(&searched.real_path)
         });
-        if !is_below && !(self.kind == FolderKind::System && is_in_system) {
+        let shares_system_folders = self.kind == FolderKind::System && is_in_system;
+        if !is_below && !shares_system_folders {
             return false;
         }
         let subfolder =

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rocm_gen_parse::c::{Inclusion, Mention, Token, Unit, Unreadable};
+use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, folder};
 use rustc_hash::FxHashSet;
 
@@ -10,7 +11,6 @@ use crate::Settings;
 use crate::ownership::FileSet;
 use crate::presets::Preset;
 use crate::select::{Criteria, Rejection};
-use crate::words::{by_number, first_few};
 
 /// Warns of the includes that are not found and may hold a part of the API.
 pub(crate) fn missing_includes(

@@ -4,9 +4,10 @@ use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::c::{Linkage, Provider, Token};
 use rustc_hash::FxHashSet;
 
+use rocm_gen_parse::words::{by_number, first_few};
+
 use crate::api::ApiFunction;
 use crate::library::Content;
-use crate::words::{by_number, first_few};
 use crate::{Api, Library};
 
 /// Why a new program could not link to a symbol.

@@ -9,6 +9,7 @@ use super::substitute::Call;
 use super::{Kind, Token};
 use crate::Diagnostic;
 use crate::limits::MACRO_DEPTH;
+use crate::words::counted;
 
 /// Where unexpanded tokens come from. Directives among them change the macros.
 pub(super) trait Feed<'a> {
@@ -192,7 +193,8 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
         }
         let given = arguments.len();
         if given != count && !(is_variadic && given + 1 == count) {
-            let message = format!("`{}` takes {count} arguments, not {given}", name.text);
+            let expected = counted(count, "argument");
+            let message = format!("`{}` takes {expected}, not {given}", name.text);
             return Err(name.span().error(message));
         }
         Ok(arguments)

@@ -8,6 +8,13 @@ use crate::Diagnostic;
 /// Made-up text counts against the expansion limit too, at this many bytes to the token.
 const BYTES_PER_TOKEN: usize = 16;
 
+/// What a token counts against that limit. A long one may be copied wherever it is used.
+fn weight(token: &Token<'_>) -> usize {
+    /// Few real tokens are longer.
+    const FREE_BYTES: usize = 64;
+    1 + token.text.len().saturating_sub(FREE_BYTES) / BYTES_PER_TOKEN
+}
+
 pub(super) struct Call<'a, 'c> {
     name: Token<'a>,
     definition: &'c Macro<'a>,
@@ -94,7 +101,8 @@ impl<'a, 'c> Call<'a, 'c> {
                     ..*token
                 });
             }
-            macros.spend(self.output.len().saturating_sub(start).max(1), &self.name)?;
+            let added = self.output.get(start..).unwrap_or_default();
+            macros.spend(added.iter().map(weight).sum::<usize>().max(1), &self.name)?;
             if let Some(first) = self.output.get_mut(start) {
                 first.space_before = token.space_before;
                 if is_pasted && start > left {

@@ -311,10 +311,30 @@ pub struct Member<'a> {
     pub(super) alignment: Alignment,
 }
 
+/// What a type counts by itself: one, and more for long names, since those take room to print.
+fn own_parts(kind: TypeKind<'_>) -> u32 {
+    const BYTES_PER_PART: usize = 32;
+    let length = |name: Option<&str>| name.map_or(0, str::len);
+    let bytes = match kind {
+        TypeKind::Typedef(typedef) => typedef.name.text.len(),
+        TypeKind::Enum(Enum { name, .. }) | TypeKind::Record(Record { name, .. }) => {
+            length(name.tag)
+        }
+        TypeKind::Opaque(&text) | TypeKind::Array(&Array { length: Length::Unknown(text), .. }) => {
+            text.len()
+        }
+        TypeKind::Function(signature) => {
+            signature.parameters.iter().map(|parameter| length(parameter.name)).sum()
+        }
+        _ => 0,
+    };
+    u32::try_from(1 + bytes / BYTES_PER_PART).unwrap_or(u32::MAX)
+}
+
 impl<'a> Type<'a> {
     /// An unqualified type.
     pub fn new(kind: TypeKind<'a>) -> Self {
-        let (mut depth, mut parts) = (0, 0_u32);
+        let (mut depth, mut parts) = (0, own_parts(kind));
         let mut add = |part: &Type<'a>| {
             depth = part.depth.max(depth);
             parts = parts.saturating_add(part.parts);
@@ -340,7 +360,7 @@ impl<'a> Type<'a> {
             qualifiers: Qualifiers::NONE,
             has_keyword: false,
             depth: depth.saturating_add(1),
-            parts: parts.saturating_add(1),
+            parts,
         }
     }
 

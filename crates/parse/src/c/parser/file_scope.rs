@@ -11,7 +11,7 @@ use super::statement::{Statement, unclosed};
 use super::symbols::{Declared, Symbols};
 use crate::Diagnostic;
 use crate::c::{Declarations, Language, Mention, Preprocessor, Token, Unreadable};
-use crate::limits::{DECLARATION_DEPTH, DECLARATIONS};
+use crate::limits::{DECLARATION_DEPTH, DECLARATIONS, DECLARED_TYPES};
 
 /// An `extern "..."` block or a namespace that is open.
 struct Block<'a> {
@@ -29,6 +29,8 @@ struct FileScope<'a> {
     pragmas: Pragmas,
     symbols: Symbols<'a>,
     count: usize,
+    /// The sizes of the types of all functions and variables so far.
+    type_parts: usize,
 }
 
 /// What to do with the system's prototypes, which are most of its headers and rarely matter.
@@ -51,6 +53,7 @@ pub(crate) fn read<'a>(
         pragmas: Pragmas::default(),
         symbols: Symbols::default(),
         count: 0,
+        type_parts: 0,
     };
     let (mut statement, mut findings) = (Statement::default(), Findings::default());
     loop {
@@ -192,6 +195,10 @@ impl<'a> FileScope<'a> {
             return Ok(false);
         }
         let Some(name) = declarator.name else { return Err(parser.unreadable("it has no name")) };
+        self.type_parts += declarator.ty.parts as usize;
+        if self.type_parts > DECLARED_TYPES.value {
+            return Err(Stop::Limit(name.span().error(DECLARED_TYPES.exceeded())));
+        }
         let is_marked = parser.statement.is_marked(start..parser.position + 1);
         let is_function = declarator.ty.as_function().is_some();
         let has_body = is_function && parser.is_at("{");

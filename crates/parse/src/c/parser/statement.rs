@@ -3,7 +3,7 @@
 use super::pragmas::{Packing, Pragmas};
 use crate::Diagnostic;
 use crate::c::{Kind, Preprocessor, Token, spell};
-use crate::limits::STATEMENT_TOKENS;
+use crate::limits::{NAME_LENGTH, STATEMENT_TOKENS};
 
 /// Whole declarations, mostly one. It ends at a `;`, a function's body, or either end of a scope.
 #[derive(Default)]
@@ -65,6 +65,7 @@ impl<'a> Statement<'a> {
                 _ => false,
             };
             if has_ended {
+                self.refuse_long_names()?;
                 self.is_system = preprocessor.is_in_system_header();
                 self.is_hidden_from_c = preprocessor.is_hidden_from_c();
                 return Ok(true);
@@ -75,6 +76,18 @@ impl<'a> Statement<'a> {
         }
         self.is_system = false;
         Ok(!self.tokens.is_empty())
+    }
+
+    /// A name is written once for each function that uses it, so a long one would multiply.
+    fn refuse_long_names(&self) -> Result<(), Diagnostic> {
+        match self
+            .tokens
+            .iter()
+            .find(|token| token.text.len() > NAME_LENGTH.value && token.is_word())
+        {
+            Some(name) => Err(name.span().error(NAME_LENGTH.exceeded())),
+            None => Ok(()),
+        }
     }
 
     fn apply(&mut self, pragma: &str, pragmas: &mut Pragmas) {
