@@ -2,7 +2,7 @@
 
 use rocm_gen_output::{Batch, Mode};
 
-use crate::support::{Project, words};
+use crate::support::{Project, finish, words};
 
 /// Each tool on the example: its command, an output, an input, and an edit to that input.
 #[rustfmt::skip]
@@ -83,7 +83,15 @@ fn a_stamp_is_touched_on_every_run_and_is_the_depfiles_target() {
     assert_ne!(project.stamp("new/stamp"), old);
     assert_eq!(
         words(&project.read("deps.d")),
-        ["new/stamp:", "\\", "include/CL", "\\", "include/CL/cl.h"]
+        [
+            "new/stamp:",
+            "\\",
+            "include/CL",
+            "\\",
+            "include/CL/cl.h",
+            "include/CL:",
+            "include/CL/cl.h:"
+        ]
     );
 }
 
@@ -151,13 +159,13 @@ fn a_closed_pipe_is_no_failure() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status = project
+        let child = project
             .command("rocm-gen")
             .args(words(arguments))
             .stdout(writer.try_clone().unwrap())
             .stderr(writer)
-            .status();
-        assert_eq!(status.unwrap().code(), Some(0), "{arguments}");
+            .spawn();
+        assert_eq!(finish(child.unwrap()).code(), Some(0), "{arguments}");
     }
 }
 
@@ -165,10 +173,97 @@ fn a_closed_pipe_is_no_failure() {
 fn if_one_file_cannot_be_put_in_place_the_others_are_put_back() {
     let project = Project::with(&[("old", "old")]);
     let mut batch = Batch::new(Mode::Write);
-    ["old", "new", "blocked"]
-        .iter()
-        .for_each(|name| batch.add(&project.path(name), b"new").unwrap());
+    for name in ["old", "new", "blocked"] {
+        batch.add(&project.path(name), b"new").unwrap();
+    }
     project.ok("mkdir blocked");
     assert!(batch.commit().unwrap_err().to_string().contains("blocked"));
     assert_eq!(project.ok("ls -A; cat old"), "blocked\nold\nold");
+}
+
+/// Runs `build` after each of an edit and a removal below a folder with Make's syntax in its name.
+fn follows_the_inputs_in_odd_folders(build: &str, file: &str, rule: &str) {
+    for folder in ["arch=gfx942", "feature%2Fx", "a [b] (c)"] {
+        let project = Project::example();
+        let command = format!(
+            "rocm-gen catch2 '{folder}' amd linux gfx942 o.hh --depfile o.d --stamp o.stamp"
+        );
+        project.write(file, rule.replace("COMMAND", &command));
+        project.ok(&format!("mv configs '{folder}'; {build}"));
+        assert!(!project.ok(build).contains("o.hh"), "{folder}");
+
+        project.ok("sleep 0.05");
+        project.replace(&format!("{folder}/unit/scale.yaml"), "[slow]", "[long]");
+        project.ok(build);
+        assert!(project.read("o.hh").contains("[long]"), "{folder}");
+        project.ok(&format!("sleep 0.05; rm '{folder}/unit/scale.yaml'; {build}"));
+        assert!(!project.read("o.hh").contains("[long]"), "{folder}");
+    }
+}
+
+#[test]
+fn make_follows_the_inputs_in_odd_folders() {
+    follows_the_inputs_in_odd_folders("make", "Makefile", "o.stamp:\n\tCOMMAND\n-include o.d\n");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn ninja_follows_the_inputs_in_odd_folders() {
+    let rules = "rule generate\n  command = COMMAND\n  depfile = o.d\nbuild o.stamp: generate\n";
+    follows_the_inputs_in_odd_folders("ninja", "build.ninja", rules);
+}
+
+#[test]
+fn no_two_of_the_outputs_the_depfile_and_the_stamp_are_one_file() {
+    let project = Project::example();
+    project.ok("mkdir real; ln -s real link; ln -s real/new/a.hh dangling");
+    let catch2 = "rocm-gen catch2 configs amd linux gfx942 real/new/a.hh";
+    for second in
+        ["link/new/a.hh", "dangling", "--stamp link/new/../new/a.hh", "--depfile dangling"]
+    {
+        project.fails(&format!("{catch2} {second}"), &["two outputs"]);
+    }
+    project.fails(&format!("{catch2} --stamp same --depfile same"), &["two outputs"]);
+    project.fails(&format!("{catch2} --stamp configs/definitions.yaml"), &["also an input"]);
+    for file in ["Kernels.h", ".rocm-gen/lock"] {
+        for command in ["append", "merge"] {
+            let command =
+                format!("rocm-gen tensile {command} kernels.jsonl -o out --depfile out/{file}");
+            project.fails(&command, &["two outputs"]);
+        }
+    }
+    assert!(!project.has("real/new") && !project.has("out"));
+}
+
+#[test]
+fn a_run_that_overlaps_another_leaves_no_mix_of_the_two() {
+    let project = Project::with(&[("first", "ours"), ("second", "old")]);
+    let (first, second) = (project.path("first"), project.path("second"));
+    let stage = |content: &[u8]| {
+        let mut batch = Batch::new(Mode::Write);
+        batch.add(&first, content).unwrap();
+        batch.add(&second, content).unwrap();
+        batch
+    };
+    let ours = stage(b"ours");
+    stage(b"theirs").commit().unwrap();
+    ours.commit().unwrap();
+    assert_eq!(project.ok("ls -A; cat first second"), "first\nsecond\noursours");
+}
+
+#[test]
+fn a_check_of_a_manifest_writes_nothing() {
+    let project = Project::example();
+    project.fixture(
+        "jobs.yaml",
+        "
+        jobs:
+          audit: {command: catch2 check, configs: configs, stamp: audit.stamp, depfile: audit.d}
+          kernels: {command: tensile merge, input: kernels.jsonl, output: out, stamp: out.stamp}
+          more: {command: tensile append, input: kernels.jsonl, output: more}
+        ",
+    );
+    let before = project.ok("find . | sort");
+    project.fails("rocm-gen run jobs.yaml --check", &["out/Kernels.cpp: it is missing"]);
+    assert_eq!(project.ok("find . | sort"), before);
 }

@@ -2,10 +2,35 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 pub const STRICT: &str = "-Wall -Wextra -Werror";
+
+/// No script of a test takes longer, in seconds. One that does exits with 124.
+const DEADLINE: &str = "200";
+
+/// Waits until `condition` holds, and fails the test if it never does.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Waits for a process to end, and kills it if it does not.
+#[track_caller]
+pub fn finish(mut child: Child) -> ExitStatus {
+    let start = Instant::now();
+    while child.try_wait().unwrap().is_none() && start.elapsed() < Duration::from_secs(60) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap()
+}
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -33,7 +58,9 @@ impl Project {
 
     pub fn with(files: &[(&str, &str)]) -> Self {
         let project = Self::new();
-        files.iter().for_each(|(path, text)| project.write(path, text));
+        for (path, text) in files {
+            project.write(path, text);
+        }
         project
     }
 
@@ -92,16 +119,21 @@ impl Project {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
+            .env_remove("MAKELEVEL")
             .env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
         command
     }
 
     /// Runs a shell script, which stops at its first failure.
     pub fn run(&self, script: &str) -> Outcome {
-        let output = self.command("sh").args(["-ec", script]).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Outcome { script: script.to_owned(), code: output.status.code(), stdout, stderr }
+        let output =
+            self.command("timeout").args([DEADLINE, "sh", "-ec", script]).output().unwrap();
+        Outcome {
+            script: script.to_owned(),
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
     }
 
     /// Runs a script that must succeed, and returns what it printed.

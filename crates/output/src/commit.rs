@@ -4,11 +4,11 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_parse::Diagnostic;
 use tempfile::TempPath;
 
-use crate::Error;
-use crate::place::existing_ancestor;
 use crate::temporary::Temporaries;
+use crate::{unwritable, while_in_use};
 
 /// A file whose content is complete.
 #[derive(Debug)]
@@ -17,13 +17,24 @@ pub(crate) struct Finished {
     pub path: PathBuf,
     /// With links followed.
     pub destination: PathBuf,
+    /// The folder for its temporary files.
+    pub staging: PathBuf,
     pub existed: bool,
     pub outcome: Outcome,
 }
 
+impl Finished {
+    pub fn is_new(&self) -> bool {
+        !matches!(self.outcome, Outcome::Unchanged { .. })
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Outcome {
-    Unchanged,
+    /// The content is kept if it was in memory, so that it can be compared again.
+    Unchanged {
+        content: Option<Vec<u8>>,
+    },
     Staged(TempPath),
     Stale(&'static str),
     Streamed(Stream),
@@ -35,50 +46,89 @@ pub(crate) struct Stream {
     pub content: Vec<u8>,
 }
 
-pub(crate) fn commit(files: Vec<Finished>) -> Result<(), Error> {
-    let mut staged = Vec::new();
+/// One change that a commit is about to make.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'s> {
+    /// The file that changes.
+    pub destination: &'s Path,
+    /// The file that is renamed to it, or `None` if it is removed.
+    pub temporary: Option<&'s Path>,
+}
+
+/// A file that has been replaced, and what was there before.
+struct Replaced<'r> {
+    file: &'r Finished,
+    old: Option<TempPath>,
+}
+
+pub(crate) fn commit(
+    files: Vec<Finished>,
+    obsolete: &[PathBuf],
+    record: impl FnOnce(&[Step<'_>]) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
     // Whatever is likely to fail, or cannot be taken back, comes before the first file is replaced.
-    for Finished { path, destination, existed, outcome } in files {
-        let prepared = match &outcome {
-            Outcome::Streamed(stream) => stream.send(&path),
-            Outcome::Staged(temporary) if existed => fs::metadata(&destination)
-                .map_or(Ok(()), |old| fs::set_permissions(temporary, old.permissions())),
-            Outcome::Staged(_) => destination.parent().map_or(Ok(()), fs::create_dir_all),
-            Outcome::Unchanged | Outcome::Stale(_) => Ok(()),
-        };
-        prepared.map_err(|error| Error::Unwritable(path.clone(), error))?;
-        if let Outcome::Staged(temporary) = outcome {
-            staged.push((path, destination, existed, temporary));
+    let mut staged = Vec::new();
+    let mut steps = Vec::new();
+    for file in &files {
+        prepare(file).map_err(|error| unwritable(&file.path, &error))?;
+        if let Outcome::Staged(temporary) = &file.outcome {
+            staged.push((file, temporary));
+            steps.push(Step { destination: &file.destination, temporary: Some(temporary) });
         }
     }
+    for destination in obsolete {
+        steps.push(Step { destination, temporary: None });
+    }
+    if steps.is_empty() {
+        return Ok(());
+    }
+    record(&steps)?;
+
     let mut temporaries = Temporaries::lock();
-    let mut undo = Vec::new();
-    let mut staged = staged.into_iter().peekable();
-    while let Some((path, destination, existed, temporary)) = staged.next() {
-        // A second name keeps the old file in case a later one fails, where the file system allows.
-        let keep_old = || {
-            temporaries
-                .make(existing_ancestor(&destination), |name| fs::hard_link(&destination, name))
-                .ok()
-        };
-        let old = (existed && staged.peek().is_some()).then(keep_old).flatten();
-        if let Err(failure) = temporary.persist(&destination) {
-            for (destination, existed, old) in undo {
-                restore(destination, existed, old);
-            }
-            return Err(Error::Unwritable(path, failure.error));
+    let mut replaced = Vec::new();
+    for (index, &(file, temporary)) in staged.iter().enumerate() {
+        let mut old = None;
+        if file.existed && index + 1 < staged.len() {
+            // A second name keeps the old file in case a later one fails, where links can be made.
+            let link = |name: &Path| fs::hard_link(&file.destination, name);
+            old = temporaries.make(&file.staging, link).ok().map(|old| old.into_temp_path());
         }
-        undo.push((destination, existed, old.map(|old| old.into_temp_path())));
+        if let Err(error) = while_in_use(|| fs::rename(temporary, &file.destination)) {
+            restore(replaced);
+            return Err(unwritable(&file.path, &error));
+        }
+        replaced.push(Replaced { file, old });
+    }
+    for path in obsolete {
+        while_in_use(|| fs::remove_file(path)).map_err(|error| {
+            Diagnostic::error(format!("cannot remove {}: {error}", path.display()))
+        })?;
     }
     Ok(())
 }
 
+fn prepare(file: &Finished) -> io::Result<()> {
+    match &file.outcome {
+        Outcome::Streamed(stream) => stream.send(&file.path),
+        Outcome::Staged(temporary) => {
+            match (fs::metadata(&file.destination), file.destination.parent()) {
+                (Ok(old), _) if old.is_file() => fs::set_permissions(temporary, old.permissions()),
+                (_, Some(folder)) => fs::create_dir_all(folder),
+                (_, None) => Ok(()),
+            }
+        }
+        Outcome::Unchanged { .. } | Outcome::Stale(_) => Ok(()),
+    }
+}
+
 /// The error that made this necessary is the one to report.
-fn restore(destination: PathBuf, existed: bool, old: Option<TempPath>) {
-    match old {
-        Some(old) => drop(old.persist(destination)),
-        None if existed => {}
-        None => drop(fs::remove_file(destination)),
+fn restore(replaced: Vec<Replaced<'_>>) {
+    for Replaced { file, old } in replaced {
+        match old {
+            Some(old) => drop(fs::rename(&old, &file.destination)),
+            None if file.existed => {}
+            None => drop(fs::remove_file(&file.destination)),
+        }
     }
 }
 
@@ -89,9 +139,10 @@ impl Stream {
         } else {
             OpenOptions::new().append(true).open(path)?.write_all(&self.content)
         };
-        // A reader such as `head` has all that it wants.
-        outcome.or_else(
-            |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-        )
+        match outcome {
+            // A reader such as `head` has all that it wants.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome,
+        }
     }
 }

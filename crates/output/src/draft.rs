@@ -4,12 +4,13 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_parse::Diagnostic;
 use tempfile::TempPath;
 
 use crate::commit::{Finished, Outcome, Stream};
-use crate::place::{Place, existing_ancestor, locate};
+use crate::place::Place;
 use crate::temporary::Temporaries;
-use crate::{Error, Mode};
+use crate::{Mode, unwritable};
 
 /// Small pieces are gathered up to this size, which saves system calls.
 const BUFFER_SIZE: usize = 16 << 10;
@@ -19,6 +20,8 @@ const BUFFER_SIZE: usize = 16 << 10;
 pub struct Draft {
     path: PathBuf,
     destination: PathBuf,
+    /// The folder in which the new content waits.
+    staging: PathBuf,
     old: Option<Metadata>,
     mode: Mode,
     state: State,
@@ -37,67 +40,58 @@ enum State {
 }
 
 impl Draft {
-    pub(crate) fn open(path: &Path, mode: Mode) -> Result<Self, Error> {
-        let (destination, old, state) =
-            match locate(path).map_err(|error| Error::Unwritable(path.to_owned(), error))? {
-                Place::File(destination, old) => (destination, old, State::Matching(0)),
-                _ if mode == Mode::Check => {
-                    (path.to_owned(), None, State::Stale("it is not a regular file"))
-                }
-                place => {
-                    let is_standard_output = matches!(place, Place::StandardOutput);
-                    (
-                        path.to_owned(),
-                        None,
-                        State::Streaming(Stream { is_standard_output, content: Vec::new() }),
-                    )
-                }
-            };
-        Ok(Self {
+    pub(crate) fn new(path: &Path, place: Place, staging: PathBuf, mode: Mode) -> Self {
+        let is_standard_output = matches!(place, Place::StandardOutput);
+        let mut draft = Self {
             path: path.to_owned(),
-            destination,
-            old,
+            destination: path.to_owned(),
+            staging,
+            old: None,
             mode,
-            state,
+            state: State::Matching(0),
             handle: None,
             buffer: Vec::new(),
-        })
-    }
-
-    pub(crate) fn whole(path: &Path, mode: Mode, content: &[u8]) -> Result<Finished, Error> {
-        let mut draft = Self::open(path, mode)?;
-        draft.write(content)?;
-        draft.finish()
+        };
+        match place {
+            Place::File { destination, old } => {
+                draft.destination = destination;
+                draft.old = old;
+            }
+            _ if mode == Mode::Check => draft.state = State::Stale("it is not a regular file"),
+            _ => draft.state = State::Streaming(Stream { is_standard_output, content: Vec::new() }),
+        }
+        draft
     }
 
     /// Appends to the content.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
         if self.buffer.len() + bytes.len() > BUFFER_SIZE {
             self.flush()?;
         }
         if bytes.len() > BUFFER_SIZE {
-            return self.pass_on(bytes).map_err(|error| self.unwritable(error));
+            return self.pass_on(bytes).map_err(|error| unwritable(&self.path, &error));
         }
         self.buffer.extend_from_slice(bytes);
         Ok(())
     }
 
     /// Gives up the file handle and the buffer until the next write, for runs with many files.
-    pub fn rest(&mut self) -> Result<(), Error> {
+    pub fn rest(&mut self) -> Result<(), Diagnostic> {
         self.flush()?;
-        (self.handle, self.buffer) = (None, Vec::new());
+        self.handle = None;
+        self.buffer = Vec::new();
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> Result<Finished, Error> {
+    pub(crate) fn finish(mut self) -> Result<Finished, Diagnostic> {
         self.flush()?;
         if let State::Matching(length) = self.state
             && self.old.as_ref().is_none_or(|old| old.len() != length)
         {
-            self.diverge(length, false).map_err(|error| self.unwritable(error))?;
+            self.diverge(length, false).map_err(|error| unwritable(&self.path, &error))?;
         }
         let outcome = match self.state {
-            State::Matching(_) => Outcome::Unchanged,
+            State::Matching(_) => Outcome::Unchanged { content: None },
             State::Staging(temporary) => Outcome::Staged(temporary),
             State::Stale(reason) => Outcome::Stale(reason),
             State::Streaming(stream) => Outcome::Streamed(stream),
@@ -105,19 +99,16 @@ impl Draft {
         Ok(Finished {
             path: self.path,
             destination: self.destination,
+            staging: self.staging,
             existed: self.old.is_some(),
             outcome,
         })
     }
 
-    fn unwritable(&self, error: io::Error) -> Error {
-        Error::Unwritable(self.path.clone(), error)
-    }
-
-    fn flush(&mut self) -> Result<(), Error> {
+    fn flush(&mut self) -> Result<(), Diagnostic> {
         let mut buffer = std::mem::take(&mut self.buffer);
         if !buffer.is_empty() {
-            self.pass_on(&buffer).map_err(|error| self.unwritable(error))?;
+            self.pass_on(&buffer).map_err(|error| unwritable(&self.path, &error))?;
             buffer.clear();
         }
         self.buffer = buffer;
@@ -136,10 +127,10 @@ impl Draft {
         }
         match &mut self.state {
             State::Staging(temporary) => {
-                let file = self
-                    .handle
-                    .take()
-                    .map_or_else(|| OpenOptions::new().append(true).open(temporary), Ok)?;
+                let file = match self.handle.take() {
+                    Some(file) => file,
+                    None => OpenOptions::new().append(true).open(temporary)?,
+                };
                 self.handle.insert(file).write_all(bytes)?;
             }
             State::Streaming(stream) => stream.content.extend_from_slice(bytes),
@@ -165,7 +156,10 @@ impl Draft {
         if self.old.as_ref().is_none_or(|old| old.len() < offset + bytes.len() as u64) {
             return Ok(false);
         }
-        let file = self.handle.take().map_or_else(|| self.open_old(offset), Ok)?;
+        let file = match self.handle.take() {
+            Some(file) => file,
+            None => self.open_old(offset)?,
+        };
         let file = self.handle.insert(file);
         let mut old = [0; 4 * BUFFER_SIZE];
         for new in bytes.chunks(old.len()) {
@@ -196,12 +190,12 @@ impl Draft {
         }
         // Opened as any file is, it gets the usual permissions and not a temporary file's.
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let folder = existing_ancestor(&self.destination);
-        let (mut file, temporary) = Temporaries::lock().make(folder, create)?.into_parts();
+        let (mut file, temporary) = Temporaries::lock().make(&self.staging, create)?.into_parts();
         if matched > 0 && io::copy(&mut self.open_old(0)?.take(matched), &mut file)? != matched {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        (self.state, self.handle) = (State::Staging(temporary), Some(file));
+        self.state = State::Staging(temporary);
+        self.handle = Some(file);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Works out what an output path leads to.
 
+use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -7,9 +8,14 @@ use std::path::{Component, Path, PathBuf};
 /// The kernel's own bound on a chain of links.
 const MOST_LINKS: usize = 40;
 
+const STANDARD_OUTPUT: [&str; 4] = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+
 pub(crate) enum Place {
     /// A regular file, or room for one, with links followed so that they stay links.
-    File(PathBuf, Option<Metadata>),
+    File {
+        destination: PathBuf,
+        old: Option<Metadata>,
+    },
     StandardOutput,
     /// A device, a pipe or an inherited descriptor, which must be written and never replaced.
     Stream,
@@ -18,22 +24,21 @@ pub(crate) enum Place {
 pub(crate) fn locate(path: &Path) -> io::Result<Place> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
-        if ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
-            .map(Path::new)
-            .contains(&path.as_path())
-        {
+        if STANDARD_OUTPUT.iter().any(|name| path == Path::new(name)) {
             return Ok(Place::StandardOutput);
-        } else if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+        }
+        let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
+        if is_null_device || path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
             return Ok(Place::Stream);
         }
         let metadata = match fs::symlink_metadata(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Place::File(path, None));
+                return Ok(Place::File { destination: path, old: None });
             }
             found => found?,
         };
         if metadata.is_file() {
-            return Ok(Place::File(path, Some(metadata)));
+            return Ok(Place::File { destination: path, old: Some(metadata) });
         } else if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         } else if !metadata.is_symlink() {
@@ -51,14 +56,43 @@ pub fn existing_ancestor(path: &Path) -> &Path {
     path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(Path::new("."))
 }
 
-/// One spelling for the many that a path has, as far as that can be told without the disk.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        match component {
-            Component::ParentDir => drop(normal.pop()),
-            _ => normal.push(component),
-        }
+/// The one spelling of `path`, with every link followed, even where the file does not exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    follow(path, MOST_LINKS)
+}
+
+fn follow(path: &Path, links_left: usize) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    if let Ok(real) = path.canonicalize() {
+        return real;
     }
-    normal
+    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
+        return path.to_owned();
+    };
+    if last == Component::CurDir {
+        return path.to_owned();
+    }
+    let mut real = follow(parent, links_left);
+    if last == Component::ParentDir {
+        real.pop();
+        return real;
+    }
+    match fs::read_link(real.join(last)) {
+        Ok(target) if links_left > 0 => follow(&real.join(target), links_left - 1),
+        _ => real.join(last),
+    }
+}
+
+/// [`real_path`] for many files in few folders.
+#[derive(Debug, Default)]
+pub(crate) struct RealFolders(HashMap<PathBuf, PathBuf>);
+
+impl RealFolders {
+    /// The real path of `destination`, which is no link itself.
+    pub fn real_path(&mut self, destination: &Path) -> PathBuf {
+        let (Some(folder), Some(name)) = (destination.parent(), destination.file_name()) else {
+            return real_path(destination);
+        };
+        self.0.entry(folder.to_owned()).or_insert_with(|| real_path(folder)).join(name)
+    }
 }

@@ -10,8 +10,11 @@ use tempfile::NamedTempFile;
 /// The folders in which this process has made temporary files.
 static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
+/// How the name of every temporary file starts.
+pub const TEMPORARY_PREFIX: &str = ".rocm-gen-";
+
 fn prefix() -> String {
-    format!(".rocm-gen-{}-", process::id())
+    format!("{TEMPORARY_PREFIX}{}-", process::id())
 }
 
 /// The right to make temporary files. While it is held, [`exit_cleanly`] waits.
@@ -35,10 +38,15 @@ impl Temporaries {
 
 /// Ends the process without leaving a temporary file, or a batch half in place.
 pub fn exit_cleanly(code: i32) -> ! {
-    let (folders, prefix) = (Temporaries::lock(), prefix());
-    let entries = folders.0.iter().flat_map(fs::read_dir).flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)) {
-        drop(fs::remove_file(entry.path()));
+    let temporaries = Temporaries::lock();
+    let prefix = prefix();
+    for folder in temporaries.0.iter() {
+        let Ok(entries) = fs::read_dir(folder) else { continue };
+        for entry in entries.flatten() {
+            if entry.file_name().to_string_lossy().starts_with(&prefix) {
+                drop(fs::remove_file(entry.path()));
+            }
+        }
     }
     process::exit(code)
 }

@@ -72,7 +72,7 @@ function(_rocm_gen_rule name)
 
   set(tracking "")
   if(rule_FOLLOW_INCLUDES AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
-    list(APPEND rule_ARGS "--depfile=${base}.d")
+    list(APPEND rule_ARGS "--depfile=${base}.d" --depfile-format=ninja)
     if(CMAKE_GENERATOR MATCHES "Makefiles" AND CMAKE_VERSION VERSION_LESS 4.0)
       # These versions only ever add to what they have gathered from depfiles, so a removed
       # header would rerun the rule on every build.
