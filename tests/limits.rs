@@ -64,6 +64,19 @@ fn headers() {
                 format!("{text}typedef void f{level}(f{0}*, f{0}*);", level - 1)
             }),
         ),
+        ("name length", format!("int xy_f(int {});", "x".repeat(5000))),
+        (
+            "macro expansion",
+            format!(
+                "#define LONG \"{}\"\n{}",
+                "x".repeat(1 << 20),
+                "int f() asm(LONG);\n".repeat(5000)
+            ),
+        ),
+        (
+            "declared types",
+            format!("typedef void f({}int);\n{}", "int,".repeat(50_000), "f g;\n".repeat(5000)),
+        ),
         ("declaration length", "a ".repeat(1_100_000)),
         ("declaration count", "a b();".repeat(1_100_000)),
         ("report", "#error again\n".repeat(20_000)),
@@ -126,4 +139,36 @@ fn sizes() {
     check(&project, "stub list --header /dev/zero", "file size");
     check(&project, "tensile merge in --output out", "file size");
     check(&project, "tensile merge - --output out < /dev/zero", "record size");
+}
+
+/// Writes `in.jsonl`, with each record's name and group made from its number.
+fn write_kernels(project: &Project, count: usize, fields: impl Fn(usize) -> String) {
+    let mut records = String::new();
+    for number in 0..count {
+        records += &format!("{{{}, \"src\": \";\", \"header\": \"\"}}\n", fields(number));
+    }
+    project.write("in.jsonl", records);
+}
+
+#[test]
+fn kernels() {
+    let project = Project::new();
+    let merge = "tensile merge in.jsonl --output out --assign hash";
+    write_kernels(&project, 1, |_| format!(r#""name": "{}""#, "k".repeat(5000)));
+    check(&project, merge, "name length");
+    write_kernels(&project, 40_000, |number| format!(r#""name": "{number:04000}""#));
+    check(&project, merge, "kernel list");
+    write_kernels(&project, 100_001, |number| format!(r#""name": "k{number}""#));
+    check(&project, "tensile append in.jsonl --output out --no-merge-files", "pair count");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_million_small_kernels_fit() {
+    let project = Project::new();
+    write_kernels(&project, 1_000_000, |number| format!(r#""name": "k{number}""#));
+    project.ok("ulimit -v 1000000
+        rocm-gen tensile merge in.jsonl --output merged --assign hash --num-merged-files 4
+        rocm-gen tensile append in.jsonl --output appended --kernel-file unused");
+    assert_eq!(project.ok("cat merged/*.cpp appended/*.cpp | grep -c '^;'"), "2000000\n");
 }

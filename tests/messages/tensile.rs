@@ -112,7 +112,17 @@ fn merging_again() {
     transcript.run(&format!("{MERGE} --check"));
     transcript.run("echo '// edited' >> out/Kernels1.cpp");
     transcript.run(MERGE);
-    transcript.run(r#"echo '{"version": 2}' > out/.rocm-gen/merged.json"#);
+    transcript.run("sed -i /scale/d kernels.jsonl");
+    transcript.run(MERGE);
+    transcript.write(
+        "late.jsonl",
+        r#"{"name": "late", "group": "Types", "src": "int late;", "header": ""}"#,
+    );
+    transcript.run(&APPEND.replace("kernels.jsonl", "late.jsonl"));
+    transcript.run(MERGE);
+    transcript.write("out/Types.h", "struct Types;");
+    transcript.run("rocm-gen tensile merge late.jsonl -o out");
+    transcript.run(r#"echo '{"version": 3}' > out/.rocm-gen/merged.json"#);
     transcript.run(MERGE);
     transcript.assert_snapshot("tensile_merging_again");
 }
@@ -132,9 +142,11 @@ fn appending() {
 
     transcript.project.replace("out/Kernels.cpp", "void scale() {}", "void scale() { return; }");
     transcript.run(APPEND);
-    transcript.run("echo damaged > out/.rocm-gen/Kernels.index");
+    transcript.run("sed -i '/return/,$d' out/Kernels.cpp");
     transcript.run(APPEND);
-    transcript.run("rm out/Kernels.h && mkdir out/Kernels.h");
+    transcript.run("rm out/Kernels.cpp");
+    transcript.run(&APPEND.replace("kernels.jsonl", "/dev/null"));
+    transcript.run("mkdir out/Kernels.cpp");
     transcript.run(APPEND);
     transcript.assert_snapshot("tensile_appending");
 }

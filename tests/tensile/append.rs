@@ -33,11 +33,6 @@ fn the_pair_is_picked_by_tensiles_rules() {
             assert_eq!(project.ok(&format!("{APPEND} {options}")), format!("{stem}.cpp\n"));
         }
         assert_eq!(kernels_in(&project, stem), ["h"]);
-        assert!(
-            project
-                .read(&format!("{stem}.cpp"))
-                .contains("// A helper kernel follows.\n\n// begin h")
-        );
     }
 }
 
@@ -88,11 +83,9 @@ fn another_programs_text_is_kept_and_its_changes_are_followed() {
     assert_eq!(append(&project, "c b d"), "");
     assert_eq!(kernels_in(&project, "out/Kernels"), ["b", "c", "d"]);
     // An edit that keeps the length and the date.
-    each_file(
-        "cp -p $file copy; sed 's/begin b/begin x/; s/end b/end x/; s/ b(/ x(/' copy > $file; touch -r copy $file",
-    );
-    append(&project, "b");
-    assert_eq!(kernels_in(&project, "out/Kernels"), ["x", "c", "d", "b"]);
+    each_file("cp -p $file copy; sed 's/ b(/ x(/' copy > $file; touch -r copy $file");
+    project.write("in.jsonl", records("b"));
+    project.fails(APPEND, &["`b` is in out/Kernels.cpp already, with other text"]);
     assert!(
         project.read("out/Kernels.cpp").starts_with("// on top\n// theirs\n")
             && project.read("out/Kernels.h").contains("// below\n")
@@ -100,14 +93,71 @@ fn another_programs_text_is_kept_and_its_changes_are_followed() {
 }
 
 #[test]
-fn losing_one_file_is_noticed_and_only_that_one_is_written_again() {
-    let project = project("");
-    append(&project, "a b");
-    project.ok("rm out/Kernels.h");
-    assert!(append(&project, "a b").contains("only in part"));
-    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
-    project.ok("sed -i 's/$/\\r/' out/Kernels.*");
-    assert!(append(&project, "").contains("2 of the kernels written to this pair are now changed"));
+fn after_losing_one_file_only_a_call_that_makes_it_whole_succeeds() {
+    for lost in ["out/Kernels.h", "out/Kernels.cpp"] {
+        let project = project("");
+        append(&project, "a b");
+        project.write("in.jsonl", records("a c"));
+        project.fails(&format!("rm {lost}; {APPEND}"), &[lost, "it lacks `b`"]);
+        append(&project, "a b");
+        assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
+    }
+}
+
+#[test]
+fn the_pair_alone_tells_what_it_holds() {
+    let changes = [
+        "rm -r out/.rocm-gen",
+        "sed -i 's/$/\\r/' out/Kernels.*",
+        "sed -i '1s/^/\\xEF\\xBB\\xBF/' out/Kernels.*",
+        "cp out/Kernels.* .; rm -r out; rocm-gen tensile append other.jsonl -o out; cp Kernels.* out",
+    ];
+    for change in changes {
+        let project = project("");
+        project.write("other.jsonl", records("c"));
+        append(&project, "a b");
+        project.ok(change);
+        assert_eq!(append(&project, "b c"), "");
+        assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b", "c"], "{change}");
+    }
+}
+
+#[test]
+fn text_that_imitates_a_marker_stays_text() {
+    let project = project("b");
+    project.ok("rocm-gen tensile merge in.jsonl --output other");
+    let markers = project.ok("grep rocm-gen: other/Kernels.cpp");
+    let imitation = serde_json::json!({"name": "a", "src": markers, "header": markers});
+    for line_end in ["", "\\r"] {
+        project.write("in.jsonl", imitation.to_string());
+        project
+            .ok(&format!("rm -rf out; {APPEND}; sed -i 's/$/{line_end}/' out/Kernels.*; {APPEND}"));
+        append(&project, "b");
+        assert_eq!(kernels_in(&project, "out/Kernels"), ["b"]);
+    }
+}
+
+#[test]
+fn a_kernel_is_in_one_shard_only_but_may_be_in_any_group() {
+    let project = project("a b c@group");
+    project.ok("rocm-gen tensile merge in.jsonl --output out --num-merged-files 2");
+    let append = format!("{APPEND} --num-merged-files 2 --kernel-file out/Kernels0.cpp");
+    project.ok(&append);
+    assert_eq!(kernels_in(&project, "out/Kernels0"), ["a", "c"]);
+    project.write("in.jsonl", kernel("b", 2).to_string());
+    project.fails(&append, &["`b` is in out/Kernels1.cpp already"]);
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn more_records_go_in_than_fit_in_memory() {
+    let project = Project::with(&[("one.json", &format!("{}\n", kernel("NAME", 6000)))]);
+    let size = project.ok(
+        r#"awk '{ for(n = 0; n < 2500; n++) { line = $0; gsub("NAME", "k" n, line); print line } }' one.json |
+        (ulimit -v 220000; rocm-gen tensile append - --output out --quiet)
+        wc -c < out/Kernels.cpp"#,
+    );
+    assert!(size.trim().parse::<usize>().unwrap() > 220_000 * 1024);
 }
 
 #[test]
@@ -178,21 +228,22 @@ fn a_wait_for_the_lock_is_announced_and_ends() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_append_reads_and_writes_no_more_as_the_pair_grows() {
-    let traffic = |kernels: usize| {
-        let project = project(&(0..kernels).map(|index| format!("k{index} ")).collect::<String>());
-        project.write("one.jsonl", records("k1 added"));
-        project.ok("rocm-gen tensile merge in.jsonl --output out");
-        // A shell's counters take in those of the children that it has waited for.
-        let counters = project.ok("rocm-gen tensile append one.jsonl --output out -q 2>&-; grep -h '^[rw]char' /proc/$$/io; true");
-        counters.lines().map(|line| line[7..].parse::<usize>().unwrap()).sum::<usize>()
-    };
-    assert!(traffic(20_000) < traffic(5) + 4096);
+fn an_append_does_not_read_the_kernels_that_are_there() {
+    let project = project("");
+    let large: Vec<_> =
+        (0..200).map(|index| kernel(&format!("k{index}"), 5000).to_string()).collect();
+    project.write("in.jsonl", large.join("\n"));
+    project.write("one.jsonl", records("added"));
+    project.ok("rocm-gen tensile merge in.jsonl --output out");
+    // A shell's counters take in those of the children that it has waited for.
+    let counters = project.ok("rocm-gen tensile append one.jsonl --output out -q 2>&-; grep -h '^[rw]char' /proc/$$/io; true");
+    let traffic: usize = counters.lines().map(|line| line[7..].parse::<usize>().unwrap()).sum();
+    assert!(traffic < project.read("out/Kernels.cpp").len() / 100, "{traffic}");
 }
 
 #[test]
 fn state_of_a_later_format_is_refused() {
     let project = project("a");
-    project.write("out/.rocm-gen/merged.json", "{\"version\": 2}");
-    project.fails("rocm-gen tensile merge in.jsonl --output out", &["format version 2"]);
+    project.write("out/.rocm-gen/merged.json", "{\"version\": 3}");
+    project.fails("rocm-gen tensile merge in.jsonl --output out", &["format version 3"]);
 }

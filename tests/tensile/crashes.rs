@@ -1,11 +1,7 @@
-//! `append`, when the disk fills, the process is killed, or the power fails.
+//! `append` and `merge`, when the disk fills, the process is killed, or the power fails.
 
-use std::fs;
-use std::process::{Child, Stdio};
-use std::time::Duration;
-
-use super::{kernel, kernels_in, project, records};
-use crate::support::Project;
+use super::{build_killer, is_killed_at, kernel, kernels_in, project, records};
+use crate::support::{Project, words};
 
 const APPEND: &str = "rocm-gen tensile append in.jsonl --output out";
 const JOURNAL: &str = "out/.rocm-gen/journal";
@@ -33,111 +29,120 @@ fn a_failed_write_rolls_both_files_back() {
     }
 }
 
-/// Starts an append, and returns once it has written its journal or ended.
-fn start_writing(project: &Project, name: &str, lines: usize) -> Child {
-    project.write("in.jsonl", kernel(name, lines).to_string());
-    let mut command = project.command("rocm-gen");
-    let mut child = command
-        .args(APPEND.split(' ').skip(1))
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    while !project.has(JOURNAL) && child.try_wait().unwrap().is_none() {}
-    child
+#[test]
+fn after_a_kill_at_any_point_of_an_append_the_next_call_repairs_the_pair() {
+    let project = project("");
+    build_killer(&project);
+    project.write("first.jsonl", records("a"));
+    project.write("in.jsonl", kernel("big", 20_000).to_string());
+    for before in ["", "rocm-gen tensile merge first.jsonl --output out"] {
+        let mut kept_journals = 0;
+        for step in 1.. {
+            project.ok(&format!("rm -rf out; {before}"));
+            if !is_killed_at(&project, step, APPEND) {
+                break;
+            }
+            kept_journals += usize::from(project.has(JOURNAL));
+            project.ok("rocm-gen tensile append first.jsonl --output out");
+            assert!(kernels_in(&project, "out/Kernels").contains(&"a".to_owned()));
+            project.ok(APPEND);
+            let mut names = kernels_in(&project, "out/Kernels");
+            names.sort();
+            assert_eq!(names, ["a", "big"], "step {step}");
+        }
+        assert!(kept_journals > 3, "only {kept_journals} kills fell inside a write");
+    }
 }
 
 #[test]
-fn after_a_kill_at_any_point_the_next_call_repairs_the_pair() {
-    let project = project("");
-    project.write("nothing.jsonl", "");
-    let mut random = fastrand::Rng::with_seed(1);
-    let (mut expected, mut interrupted) = (Vec::new(), 0);
-    for round in 0..300 {
-        let name = format!("k{round}");
-        let mut child = start_writing(&project, &name, 20_000);
-        let pause = Duration::from_micros(random.u64(..400));
-        let start = std::time::Instant::now();
-        while start.elapsed() < pause {}
-        child.kill().unwrap();
-        let has_finished = child.wait().unwrap().success();
-        interrupted += usize::from(project.has(JOURNAL));
+fn after_a_kill_at_any_point_of_a_merge_the_folder_is_the_old_one_or_the_new() {
+    let project = project("c b a d@new");
+    build_killer(&project);
+    project.write("old.jsonl", records("a b d@old"));
+    project.write("next.jsonl", records("a"));
+    let merge = "rocm-gen tensile merge in.jsonl --output out --num-merged-files 2";
+    let mut outcomes = Vec::new();
+    for step in 1.. {
+        project.ok("rm -rf out; rocm-gen tensile merge old.jsonl --output out");
+        if !is_killed_at(&project, step, merge) {
+            break;
+        }
+        project.ok("rocm-gen tensile append next.jsonl --output out --num-merged-files 2 --kernel-file out/more.cpp; rm out/more.*");
+        assert_eq!(words(&project.ok("ls -A out/.rocm-gen")), ["lock", "merged.json"]);
+        let mut outcome = Vec::new();
+        for stem in words(&project.ok("cd out; LC_ALL=C ls -A | sed -n 's/.cpp$//p'")) {
+            outcome
+                .push(format!("{stem}:{}", kernels_in(&project, &format!("out/{stem}")).join(",")));
+        }
+        assert_eq!(words(&project.ok("ls -A out")).len(), 1 + 2 * outcome.len());
+        outcomes.push(outcome.join(" "));
+    }
+    outcomes.dedup();
+    assert_eq!(outcomes, ["Kernels:a,b old:d", "Kernels0:c,a Kernels1:b new:d"]);
+}
 
-        project.ok("rocm-gen tensile append nothing.jsonl --output out");
-        let found = kernels_in(&project, "out/Kernels");
-        assert!(
-            found.starts_with(&expected)
-                && found.len() >= expected.len() + usize::from(has_finished),
-            "round {round}"
-        );
-        expected.push(name);
-        project.ok(APPEND);
-        assert_eq!(kernels_in(&project, "out/Kernels"), expected);
-        if round % 5 == 4 {
-            expected.clear();
-            fs::remove_dir_all(project.path("out")).unwrap();
+/// A pair with `a`, and an append of `big` that was killed once `is_far_enough` held for the source.
+fn killed_append(is_far_enough: fn(&str) -> bool) -> Project {
+    let project = project("");
+    build_killer(&project);
+    project.write("first.jsonl", records("a"));
+    project.write("in.jsonl", kernel("big", 20_000).to_string());
+    for step in 1.. {
+        project.ok("rm -rf out; rocm-gen tensile merge first.jsonl --output out");
+        assert!(is_killed_at(&project, step, APPEND));
+        if is_far_enough(&project.read("out/Kernels.cpp")) {
+            break;
         }
     }
-    assert!(interrupted > 10, "only {interrupted} kills fell inside a write");
+    project.write("in.jsonl", records("b"));
+    project
 }
 
-/// A pair with `a`, and a source in which a kill has cut the kernel `big` short.
-fn torn_pair() -> Project {
-    let is_torn = |project: &Project| {
-        project.read("out/Kernels.cpp").contains("begin big")
-            && !project.read("out/Kernels.cpp").contains("end big")
-    };
-    let attempt = |_| {
-        let project = project("a");
-        project.ok(APPEND);
-        let length = || fs::metadata(project.path("out/Kernels.cpp")).unwrap().len();
-        let before = length();
-        let mut child = start_writing(&project, "big", 1_500_000);
-        while length() == before {}
-        child.kill().unwrap();
-        child.wait().unwrap();
-        project
-    };
-    (0..50).map(attempt).find(is_torn).expect("one of the kills falls inside the write")
+fn is_torn(source: &str) -> bool {
+    source.contains("begin big")
 }
 
 #[test]
-fn repair_keeps_what_another_program_wrote_after_the_kill() {
-    let project = torn_pair();
+fn a_fragment_that_another_program_has_written_after_is_never_cut() {
+    let project = killed_append(is_torn);
     project.append("out/Kernels.cpp", "int theirs;\n");
-    project.append("out/Kernels.h", "extern int theirs;\n");
-    project.write("in.jsonl", records("b"));
-    project.ok(APPEND);
-    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "big", "b"]);
-    assert!(project.read("out/Kernels.cpp").contains("// end a\nint theirs;\n// begin big\n"));
+    let before = project.read("out/Kernels.cpp");
+    for _ in 0..2 {
+        project.fails(APPEND, &["out/Kernels.cpp:13:", "`big` is cut short"]);
+    }
+    assert_eq!(project.read("out/Kernels.cpp"), before);
+    project.ok("rocm-gen tensile merge in.jsonl --output out --discard-appended");
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["b"]);
+}
 
-    let project = torn_pair();
+#[test]
+fn a_pair_that_tensile_has_rewritten_voids_the_journal() {
+    let project = killed_append(is_torn);
     let theirs = "// rewritten by Tensile\n".repeat(1000);
-    ["out/Kernels.cpp", "out/Kernels.h"].iter().for_each(|path| project.write(path, &theirs));
-    project.write("in.jsonl", records("a"));
+    project.write("out/Kernels.cpp", &theirs);
+    project.write("out/Kernels.h", &theirs);
     project.ok(APPEND);
-    assert_eq!(kernels_in(&project, "out/Kernels"), ["a"]);
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["b"]);
     assert!(project.read("out/Kernels.cpp").starts_with(&theirs));
 }
 
 #[test]
-fn a_power_loss_is_noticed_and_what_it_took_is_not_skipped() {
-    let project = project("a b");
-    project.ok(&format!("{APPEND}; truncate -s -30 out/Kernels.cpp"));
-    project.warns(APPEND, &["only in part", "power loss"]);
-    assert!(project.read("out/Kernels.cpp").ends_with(kernel("b", 1)["src"].as_str().unwrap()));
-    project.warns(&format!("truncate -s 10 out/.rocm-gen/Kernels.index; {APPEND}"), &["damaged"]);
+fn a_header_that_another_program_has_added_to_is_completed_after_that() {
+    let project =
+        killed_append(|source| source.contains("end big") && source.matches("seal").count() == 2);
+    // The kill has torn the header's first write, which a kill just before it would not have.
+    project
+        .ok("sed -i '/appended/,$d' out/Kernels.h; printf 'extern int theirs;' >> out/Kernels.h");
+    project.ok(APPEND);
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "big", "b"]);
+    assert!(project.read("out/Kernels.h").contains("\nextern int theirs;\n"));
 }
 
-/// The journal is written by hand, as a kill just before the first write leaves it.
 #[test]
-fn another_programs_kernel_that_starts_like_ours_is_not_cut() {
-    let project = project("a");
-    let (start, shared) = ("\n".repeat(3600), "#define SHARED 1\n".repeat(30));
-    let (ours, theirs) = (format!("{shared}int ours;\n"), format!("{start}{shared}long theirs;\n"));
-    let heading = serde_json::json!({"version": 1, "stem": "Kernels", "offsets": [3600, 0], "lengths": [ours.len(), 0], "entries": []});
-    project.write(JOURNAL, format!("{heading}\n{ours}"));
-    project.write("out/Kernels.cpp", &theirs);
-    project.ok(APPEND);
-    assert!(project.read("out/Kernels.cpp").starts_with(&format!("{theirs}// begin a")));
+fn what_a_power_loss_took_is_noticed() {
+    let project = project("a b");
+    project.ok(&format!("{APPEND}; truncate -s -100 out/Kernels.cpp"));
+    project.fails(APPEND, &["`b` is cut short"]);
+    project.ok("rocm-gen tensile merge in.jsonl --output out");
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
 }

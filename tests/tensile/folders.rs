@@ -38,15 +38,27 @@ fn kernel_text_is_copied_byte_for_byte_unless_it_has_a_byte_order_mark() {
         project.write(&format!("in/{name}.h"), "");
     }
     project.ok("touch in/a.cpp~ in/.a.cpp.swp in/._a.cpp; rocm-gen tensile merge in --output out");
-    assert!(
-        std::fs::read(project.path("out/Kernels.cpp"))
-            .unwrap()
-            .ends_with(b"\"\nint a; // \xE9\r\nint b; // \xC3\xA9\nint c;\n")
-    );
+    let code = "LC_ALL=C grep -a '^int\\|^// [^r]' out/Kernels.cpp > code";
+    project.ok(code);
+    let expected = b"int a; // \xE9\r\nint b; // \xC3\xA9\nint c;\n";
+    assert_eq!(std::fs::read(project.path("code")).unwrap(), expected);
 
     project.write("in.jsonl", b"{\"name\": \"a\", \"src\": \"// \xE9\\n\", \"header\": \"\"}");
-    project.ok("rocm-gen tensile merge in.jsonl --output out");
-    assert!(std::fs::read(project.path("out/Kernels.cpp")).unwrap().ends_with(b"\"\n// \xE9\n"));
+    project.ok(&format!("rocm-gen tensile merge in.jsonl --output out; {code}"));
+    assert_eq!(std::fs::read(project.path("code")).unwrap(), b"// \xE9\n");
+}
+
+#[test]
+fn a_static_header_that_has_left_the_input_is_removed_unless_it_was_edited() {
+    let project = project("");
+    let merge = "rocm-gen tensile merge in --output out";
+    project.ok(&format!(
+        "mkdir in; echo 'int a;' > in/a.cpp; touch in/a.h in/gone.h in/edited.h; {merge}"
+    ));
+    project.ok("rm in/gone.h in/edited.h; echo '// mine' > out/edited.h");
+    project.fails(&format!("{merge} --check"), &["out/gone.h: it is no longer generated"]);
+    project.warns(merge, &["out/edited.h"]);
+    assert!(!project.has("out/gone.h") && project.has("out/edited.h"));
 }
 
 #[test]

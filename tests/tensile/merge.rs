@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use super::{kernel, kernels_in, project, records, with};
-use crate::support::{Project, dependency, words};
+use crate::support::{Project, dependency, finish, wait_until, words};
 
 const MERGE: &str = "rocm-gen tensile merge in.jsonl --output out";
 
@@ -59,20 +59,30 @@ fn merged_pairs_compile_wherever_they_are_moved() {
 }
 
 #[test]
-fn main_kernels_are_joined_with_nothing_between_unless_that_would_lose_code() {
+fn no_kernel_swallows_the_start_of_the_next() {
     let project = project("");
-    let sources = ["int a;", "int b; // note", "int c;", "#define D\n"];
-    let lines = sources.iter().enumerate().map(|(index, source)| {
-        format!("{}\n", json!({"name": format!("k{index}"), "src": source, "header": "h"}))
-    });
-    project.write("in.jsonl", lines.collect::<String>());
-    project.ok(MERGE);
-    assert!(
-        project
-            .read("out/Kernels.cpp")
-            .ends_with("\n#include \"Kernels.h\"\nint a;int b; // note\nint c;\n#define D\n")
+    let sources =
+        ["int a = 1; // note", "int b = 2;\n#define OPEN \\", "int c = 3;", "#define D 4"];
+    for (index, source) in sources.iter().enumerate() {
+        let record = json!({"name": format!("k{index}"), "src": source, "header": ""});
+        project.append("in.jsonl", &format!("{record}\n"));
+    }
+    project.write(
+        "main.cpp",
+        "#include \"out/Kernels.cpp\"\nint main() { return a + b + c + D - 10; }",
     );
-    assert!(project.read("out/Kernels.h").ends_with("#include \"KernelHeader.h\"\n\nhhhh"));
+    project.ok(MERGE);
+    project.build_and_run("-Ihost main.cpp");
+}
+
+#[test]
+fn a_new_body_leaves_the_header_alone() {
+    let project = project("a");
+    project.ok(MERGE);
+    let before = project.stamp("out/Kernels.h");
+    project.write("in.jsonl", kernel("a", 2).to_string());
+    project.ok(MERGE);
+    assert_eq!(project.stamp("out/Kernels.h"), before);
 }
 
 #[test]
@@ -132,10 +142,13 @@ fn bad_records_are_all_reported_and_nothing_is_written() {
         (json!({"name": "g", "src": "x"}).to_string(), "`header`"),
         ("{\"name\": ".to_owned(), "invalid record"),
     ];
-    bad.iter().for_each(|(line, _)| project.append("in.jsonl", &format!("{line}\n")));
+    for (line, _) in &bad {
+        project.append("in.jsonl", &format!("{line}\n"));
+    }
     let outcome = project.fails(MERGE, &bad.each_ref().map(|(_, cause)| *cause));
-    (2..=10)
-        .for_each(|line| assert!(outcome.stderr.contains(&format!("in.jsonl:{line}:")), "{line}"));
+    for line in 2..=10 {
+        assert!(outcome.stderr.contains(&format!("in.jsonl:{line}:")), "{line}");
+    }
     assert_eq!(words(&project.ok("ls -A")), ["host", "in.jsonl"]);
 }
 
@@ -223,8 +236,10 @@ fn an_interrupted_merge_leaves_no_temporary_file() {
         .unwrap();
     let mut input = merge.stdin.take().unwrap();
     input.write_all(project.read("in.jsonl").as_bytes()).unwrap();
-    project
-        .ok(&format!("until ls -A | grep -q rocm-gen; do sleep 0.01; done; kill {}", merge.id()));
-    merge.wait().unwrap();
-    assert_eq!(project.ok("ls -A"), "in.jsonl\n");
+    let state = || project.ok("ls -A out/.rocm-gen || true");
+    wait_until(|| state().contains(".rocm-gen-"));
+    project.ok(&format!("kill {}", merge.id()));
+    finish(merge);
+    assert_eq!(state(), "lock\n");
+    assert_eq!(project.ok("ls -A out"), ".rocm-gen\n");
 }

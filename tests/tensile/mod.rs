@@ -4,6 +4,9 @@ mod append;
 mod crashes;
 mod folders;
 mod merge;
+mod model;
+mod released;
+mod replacing;
 
 use serde_json::{Value, json};
 
@@ -49,24 +52,42 @@ fn project(words: &str) -> Project {
     project
 }
 
+/// Builds `kill.so`, which kills a process within its `$KILL_AT`th change to a file.
+fn build_killer(project: &Project) {
+    project.write("kill.c", include_str!("kill.c"));
+    project.ok("cc -shared -fPIC kill.c -o kill.so -ldl");
+}
+
+/// Runs `command` until its `step`th change to a file. False if it ends before that.
+#[track_caller]
+fn is_killed_at(project: &Project, step: usize, command: &str) -> bool {
+    let outcome =
+        project.run(&format!("KILL_AT={step} LD_PRELOAD=$PWD/kill.so {command} || exit $?"));
+    assert!(matches!(outcome.code, Some(0 | 1 | 137)), "{outcome:?}");
+    outcome.code == Some(137)
+}
+
 /// The kernels in a pair, after checking that each is whole and that both files agree.
 #[track_caller]
 fn kernels_in(project: &Project, stem: &str) -> Vec<String> {
-    let [source, header] = ["cpp", "h"].map(|extension| {
-        let text = project.read(&format!("{stem}.{extension}"));
-        let marks: Vec<_> = text
-            .lines()
-            .filter(|line| line.contains("// begin ") || line.contains("// end "))
-            .collect();
-        let name = |pair: &[&str]| {
-            let name = pair[0]
-                .strip_prefix("// begin ")
-                .unwrap_or_else(|| panic!("{pair:?} in {stem}.{extension}"));
-            assert_eq!(pair.get(1).copied(), Some(format!("// end {name}").as_str()));
-            name.to_owned()
-        };
-        marks.chunks(2).map(name).collect::<Vec<_>>()
-    });
-    assert_eq!(source, header);
+    let source = kernels_in_file(project, &format!("{stem}.cpp"));
+    assert_eq!(source, kernels_in_file(project, &format!("{stem}.h")));
     source
+}
+
+#[track_caller]
+fn kernels_in_file(project: &Project, path: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    let mut open = None;
+    let text = project.read(path);
+    for line in text.lines() {
+        if let Some(name) = line.strip_prefix("// begin ") {
+            assert_eq!(open.replace(name), None, "a kernel is cut short in {path}");
+        } else if let Some(name) = line.strip_prefix("// end ") {
+            assert_eq!(open.take(), Some(name), "in {path}");
+            names.push(name.to_owned());
+        }
+    }
+    assert_eq!(open, None, "a kernel is cut short in {path}");
+    names
 }

@@ -1,7 +1,7 @@
 # rocm_gen_tensile.
 
 function(rocm_gen_tensile name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_MERGE_FILES;LAZY_LIBRARY_LOADING;KEEP_GOING"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_MERGE_FILES;LAZY_LIBRARY_LOADING;KEEP_GOING;DISCARD_APPENDED"
     "INPUT;OUTPUT;NUM_MERGED_FILES;ASSIGN" "GROUPS;ARGS")
   _rocm_gen_require(rocm_gen_tensile INPUT)
   if(NOT arg_OUTPUT)
@@ -11,7 +11,7 @@ function(rocm_gen_tensile name)
   _rocm_gen_absolute("${CMAKE_CURRENT_BINARY_DIR}" arg_OUTPUT)
   set(arguments tensile merge "${arg_INPUT}" ${arg_ARGS})
   _rocm_gen_options(arguments OUTPUT NUM_MERGED_FILES ASSIGN)
-  _rocm_gen_switches(arguments NO_MERGE_FILES LAZY_LIBRARY_LOADING KEEP_GOING)
+  _rocm_gen_switches(arguments NO_MERGE_FILES LAZY_LIBRARY_LOADING KEEP_GOING DISCARD_APPENDED)
 
   set(inputs "${arg_INPUT}")
   get_source_file_property(is_generated "${arg_INPUT}" GENERATED)

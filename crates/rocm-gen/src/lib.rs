@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 pub use commands::{Catch2, Command, OpenCl, Stub, Tensile};
-pub use session::{Session, Task};
+pub use session::{Failure, Session, Task};
 
 /// The options of `T` as the program `name` takes them.
 pub fn command_line<T: Parser>(name: &'static str) -> clap::Command {

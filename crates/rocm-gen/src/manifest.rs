@@ -124,7 +124,16 @@ impl Reader<'_> {
                 Err(error) => faults.push(error),
             }
         }
+        let has_key = |wanted: &str| keys().any(|key| key == wanted);
         let is_left_out = self.checks && declaration.get_name() == "append";
+        // `catch2 check` writes only these, which a check must not.
+        if self.checks && !has_key("check") {
+            let is_tracking = |word: &OsString| {
+                let word = word.to_string_lossy();
+                word.starts_with("--stamp=") || word.starts_with("--depfile=")
+            };
+            arguments.retain(|word| !is_tracking(word));
+        }
         if !faults.is_empty() {
             faults.into_iter().for_each(|fault| self.diagnostics.push(fault));
             return None;

@@ -1,6 +1,5 @@
 //! One run of one command: what it has to say, and how it ends.
 
-use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,7 +9,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 /// A parsed command.
 pub trait Task {
     /// Does the work, and leaves what there is to say in `session`.
-    fn run(&self, session: &mut Session) -> anyhow::Result<()>;
+    fn run(&self, session: &mut Session) -> Result<(), Failure>;
 
     /// The files and folders that it writes, so that a manifest can refuse two writers of one.
     fn outputs(&self) -> Vec<PathBuf> {
@@ -18,23 +17,43 @@ pub trait Task {
     }
 }
 
-/// Options that are each valid, but wrong as given or together.
+/// Why a command stops.
 #[derive(Debug)]
-pub(crate) struct Usage(pub Diagnostic);
+pub enum Failure {
+    /// The session's diagnostics hold the reasons.
+    Reported,
+    /// The input is wrong, or a file cannot be read or written.
+    Error(Diagnostic),
+    /// The options are each valid, but wrong as given or together.
+    Usage(Diagnostic),
+}
 
-impl Usage {
-    pub fn new(message: &str) -> Self {
-        Self(Diagnostic::error(message))
+impl Failure {
+    pub(crate) fn usage(message: &str) -> Self {
+        Self::Usage(Diagnostic::error(message))
     }
 }
 
-impl fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
+impl From<Failed> for Failure {
+    fn from(_: Failed) -> Self {
+        Self::Reported
     }
 }
 
-impl std::error::Error for Usage {}
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<rocm_gen_tensile::Error> for Failure {
+    fn from(error: rocm_gen_tensile::Error) -> Self {
+        match error {
+            rocm_gen_tensile::Error::Input => Self::Reported,
+            other => Self::Error(other.into()),
+        }
+    }
+}
 
 /// What a command has to say. It is held back, so that parallel jobs do not talk over each other.
 #[derive(Default)]
@@ -49,8 +68,13 @@ pub struct Session {
 impl Session {
     pub(crate) fn run(task: &impl Task, base: PathBuf) -> Self {
         let mut session = Self { base, ..Self::default() };
-        if let Err(error) = task.run(&mut session) {
-            session.record(error);
+        match task.run(&mut session) {
+            Ok(()) | Err(Failure::Reported) => {}
+            Err(Failure::Error(error)) => session.diagnostics.push(error),
+            Err(Failure::Usage(error)) => {
+                session.is_misused = true;
+                session.diagnostics.push(error);
+            }
         }
         session
     }
@@ -59,25 +83,12 @@ impl Session {
         Self { stdout: text.to_owned(), ..Self::default() }
     }
 
-    fn record(&mut self, error: anyhow::Error) {
-        if error.is::<Failed>()
-            || matches!(error.downcast_ref(), Some(rocm_gen_tensile::Error::Input))
-        {
-            return;
-        }
-        self.is_misused = error.is::<Usage>();
-        let diagnostic = error
-            .downcast::<Diagnostic>()
-            .or_else(|error| error.downcast::<Usage>().map(|usage| usage.0));
-        self.diagnostics
-            .push(diagnostic.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))));
-    }
-
     /// Prints it all, and returns 0 for success, 1 for bad input, or 2 for bad usage.
     pub(crate) fn report(self) -> ExitCode {
         print_to_stderr(&self.diagnostics.to_string());
         let mut stdout = io::stdout();
-        match stdout.write_all(self.stdout.as_bytes()).and_then(|()| stdout.flush()) {
+        let text = without_controls(&self.stdout);
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 print_to_stderr(&format!("error: cannot write to the standard output: {error}\n"));
                 ExitCode::FAILURE
@@ -91,12 +102,20 @@ impl Session {
 
 /// Unlike `eprint!`, this does not panic on a closed pipe; there is nowhere left to report that.
 pub(crate) fn print_to_stderr(text: &str) {
-    drop(io::stderr().write_all(text.as_bytes()));
+    drop(io::stderr().write_all(without_controls(text).as_bytes()));
 }
 
-/// `1 case` or `2 cases`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Spells out each character that could drive a terminal. The escape is JSON's, so JSON stays valid.
+fn without_controls(text: &str) -> String {
+    let is_control = |char: char| char.is_control() && char != '\n' && char != '\t';
+    let mut printable = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((offset, control)) = rest.char_indices().find(|&(_, char)| is_control(char)) {
+        printable += &rest[..offset];
+        printable += &format!("\\u{:04x}", u32::from(control));
+        rest = &rest[offset + control.len_utf8()..];
+    }
+    printable + rest
 }
 
 /// Starts the shared threads, which only commands that use them should pay for.
@@ -106,4 +125,14 @@ pub(crate) fn start_threads() {
     let count = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
     // This fails if they are running already.
     drop(rayon::ThreadPoolBuilder::new().num_threads(count).use_current_thread().build_global());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_line_breaks_and_tabs_reach_the_terminal() {
+        assert_eq!(without_controls("a\x1b[2J\r\u{9b}é\t\n"), "a\\u001b[2J\\u000d\\u009bé\t\n");
+    }
 }

@@ -1,15 +1,13 @@
 //! The options by which a command fits into a build.
 
-use std::fs::{self, OpenOptions};
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
-use anyhow::Context;
-use clap::Args;
-use rocm_gen_output::{Batch, Mode, Report};
+use clap::{Args, ValueEnum};
+use rocm_gen_output::{Batch, DepfileFormat, Mode, Report};
+use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::words::counted;
 
-use crate::Session;
-use crate::session::counted;
+use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Build integration")]
@@ -27,6 +25,10 @@ pub(crate) struct Tracking {
     /// Write a Makefile rule that lists the files and folders read
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// Who reads the depfile, which matters for a path with `=` or `%` [default: make if Make runs
+    /// the command, else ninja]
+    #[arg(long, value_enum, value_name = "READER")]
+    depfile_format: Option<DepfileReader>,
     /// Touch FILE after every successful run, and make it the depfile's target
     #[arg(long, value_name = "FILE")]
     stamp: Option<PathBuf>,
@@ -35,26 +37,31 @@ pub(crate) struct Tracking {
     pub quiet: bool,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DepfileReader {
+    Make,
+    Ninja,
+}
+
 impl Tracking {
     /// `outputs`, and the files that these options add.
     pub fn outputs<'p>(&'p self, outputs: impl IntoIterator<Item = &'p PathBuf>) -> Vec<PathBuf> {
         outputs.into_iter().chain(&self.depfile).chain(&self.stamp).cloned().collect()
     }
 
-    /// Puts the files in place. `targets` are outputs that were written some other way.
-    pub fn commit(&self, mut batch: Batch, targets: &[PathBuf]) -> anyhow::Result<Report> {
-        if let Some(depfile) = &self.depfile {
-            batch.add_depfile(
-                depfile,
-                if self.stamp.is_some() { self.stamp.as_slice() } else { targets },
-            )?;
+    /// Adds the stamp and the depfile. `targets` are outputs that are written some other way.
+    pub fn add_to(&self, batch: &mut Batch, targets: &[PathBuf]) -> Result<(), Diagnostic> {
+        if let Some(stamp) = &self.stamp {
+            batch.add_stamp(stamp);
         }
-        let stamp = self.stamp.as_ref().filter(|_| batch.mode() == Mode::Write);
-        let report = batch.commit()?;
-        if let Some(stamp) = stamp {
-            touch(stamp).with_context(|| format!("cannot write {}", stamp.display()))?;
-        }
-        Ok(report)
+        let Some(depfile) = &self.depfile else { return Ok(()) };
+        let format = match self.depfile_format {
+            Some(DepfileReader::Make) => DepfileFormat::Make,
+            Some(DepfileReader::Ninja) => DepfileFormat::Ninja,
+            None if std::env::var_os("MAKELEVEL").is_some() => DepfileFormat::Make,
+            None => DepfileFormat::Ninja,
+        };
+        batch.add_depfile(depfile, format, targets)
     }
 }
 
@@ -66,40 +73,41 @@ impl Writing {
     /// Puts the files in place, and says so in a line that ends with what they hold.
     pub fn finish(
         &self,
-        batch: Batch,
+        mut batch: Batch,
         contents: &str,
         session: &mut Session,
-    ) -> anyhow::Result<()> {
-        let report = self.tracking.commit(batch, &[])?;
+    ) -> Result<(), Failure> {
+        self.tracking.add_to(&mut batch, &[])?;
+        let report = batch.commit()?;
         // The line must not end up in the generated text.
         if !self.tracking.quiet && !report.used_stream {
-            session.stdout += &format!("{} ({contents})\n", describe(&report));
+            session.stdout += &format!("{}\n", describe(&report, contents));
         }
         Ok(())
     }
 }
 
-pub(crate) fn describe(report: &Report) -> String {
-    let list = |paths: &[PathBuf]| match paths {
+/// Such as `Generated a.h (4 cases); removed 1 file`.
+pub(crate) fn describe(report: &Report, contents: &str) -> String {
+    let Report { written, unchanged, removed, .. } = report;
+    let mut line = if written.is_empty() {
+        format!("Up to date: {}", list(unchanged))
+    } else if unchanged.is_empty() {
+        format!("Generated {}", list(written))
+    } else {
+        format!("Generated {}; {} up to date", list(written), counted(unchanged.len(), "file"))
+    };
+    line += &format!(" ({contents})");
+    if !removed.is_empty() {
+        line += &format!("; removed {}", counted(removed.len(), "file"));
+    }
+    line
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    match paths {
         [only] => only.display().to_string(),
         [first, second] => format!("{} and {}", first.display(), second.display()),
         _ => counted(paths.len(), "file"),
-    };
-    match (report.written.as_slice(), report.unchanged.as_slice()) {
-        ([], unchanged) => format!("Up to date: {}", list(unchanged)),
-        (written, []) => format!("Generated {}", list(written)),
-        (written, unchanged) => {
-            format!("Generated {}; {} up to date", list(written), counted(unchanged.len(), "file"))
-        }
     }
-}
-
-fn touch(path: &Path) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    OpenOptions::new()
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)?
-        .set_modified(SystemTime::now())
 }

@@ -1,27 +1,36 @@
 //! Adds kernels to one pair, under the folder's lock.
 
+use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::state::extent::{self, PairFiles};
-use crate::state::index::{Entry, Index};
-use crate::state::journal::Journal;
+use crate::addition::Addition;
+use crate::contents::{Contents, Presence};
+use crate::input::Seen;
+use crate::kernel::Label;
+use crate::known::{ABSENT, Known, other_text};
+use crate::pair::{Both, Side};
+use crate::spool::Spool;
+use crate::state::journal;
 use crate::state::lock::Lock;
 use crate::{Error, Kernel, Pair, Waiting};
 
 /// The right to append to a pair. Dropping it releases the lock.
 pub struct Appender {
     pair: Pair,
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Appender {
-    /// Waits for the lock of the pair's folder, and repairs what a killed writer left there.
+    /// Waits for the lock of the pair's folder, and finishes what a killed writer left there.
     pub fn lock(pair: Pair, waiting: &Waiting) -> Result<Self, Error> {
-        Ok(Self { _lock: Lock::acquire(&pair.folder, waiting)?, pair })
+        let lock = Lock::acquire(&pair.folder, waiting)?;
+        lock.recover()?;
+        Ok(Self { pair, lock })
     }
 
-    /// Appends those of `kernels` that the pair lacks, all or none, and returns their number.
+    /// Appends those of `kernels` that the pair and its shards lack, all or none, and returns their
+    /// number.
     ///
     /// A kernel that is there with other text is an error. Groups play no part.
     pub fn append(
@@ -29,104 +38,144 @@ impl Appender {
         kernels: &[Kernel],
         diagnostics: &mut Diagnostics,
     ) -> Result<usize, Error> {
-        let mut known = Known::open(&self.pair, diagnostics)?;
-        let mut journal = Journal::begin(&self.pair, &mut known.files)?;
-        journal.reserve(kernels);
-        let mut added = FxHashMap::default();
-        for kernel in kernels.iter().filter(|kernel| !kernel.is_blank()) {
-            let mut entry = Entry::new(&kernel.label);
-            let earlier = match added.get(&entry.key) {
-                Some(&earlier) => Some(earlier),
-                None => known.find(&entry, diagnostics)?,
-            };
-            if let Some(earlier) = earlier {
-                if earlier.extents[0].offset.is_some() && !earlier.has_same_texts(&entry) {
-                    let [source, _] = self.pair.paths();
-                    let error = Diagnostic::error(format!(
-                        "`{}` is in {} already, with other text",
-                        kernel.label.name,
-                        source.display()
-                    ));
-                    diagnostics.push(
-                        kernel.label.blame(error.help("rename the kernel, or write the pair anew")),
-                    );
-                    continue;
-                }
-                // Another program may have rewritten only one of the two files.
-                for (extent, old) in entry.extents.iter_mut().zip(earlier.extents) {
-                    extent.offset = old.offset.filter(|_| old.fingerprint == extent.fingerprint);
+        let mut spool = Spool::new(&self.lock.temporary_folder());
+        let mut seen = Seen::default();
+        for kernel in kernels {
+            let is_first = !seen.has(&kernel.label.name);
+            if !kernel.is_blank()
+                && diagnostics.recover(seen.add(&kernel.label)).is_some()
+                && is_first
+            {
+                spool.push(kernel.clone())?;
+            }
+        }
+        self.append_spooled(&mut spool, diagnostics)
+    }
+
+    /// The same for kernels with distinct names.
+    pub(crate) fn append_spooled(
+        &self,
+        spool: &mut Spool,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<usize, Error> {
+        let mut target = Known::read(self.pair.clone())?;
+        let mut shards = Vec::new();
+        if self.pair.is_shared() {
+            for pair in Pair::shared_in(&self.pair.folder)? {
+                if pair.stem != self.pair.stem {
+                    shards.push(Known::read(pair)?);
                 }
             }
-            if entry.extents.iter().any(|extent| extent.offset.is_none()) {
-                added.insert(entry.key, journal.add(kernel, entry));
+        }
+        let homes = find_homes(&target, &shards)?;
+
+        let mut missing: Both<Vec<usize>> = Both::default();
+        let mut appended = 0;
+        for index in 0..spool.labels.len() {
+            let mut holder = &mut target;
+            let mut presence = holder.presence(spool, index)?;
+            let home = homes.get(spool.labels[index].name.as_str());
+            for (number, shard) in shards.iter_mut().enumerate() {
+                if presence == ABSENT && (home == Some(&number) || shard.unmarked.is_some()) {
+                    presence = shard.presence(spool, index)?;
+                    holder = shard;
+                }
             }
+            let mut is_added = false;
+            for side in Side::BOTH {
+                match presence[side] {
+                    Presence::Same => {}
+                    Presence::Absent => {
+                        missing[side].push(index);
+                        is_added = true;
+                    }
+                    Presence::Different => {
+                        diagnostics.push(other_text(
+                            &spool.labels[index],
+                            &holder.contents.pair,
+                            side,
+                        ));
+                        break;
+                    }
+                }
+            }
+            appended += usize::from(is_added);
         }
         diagnostics.check()?;
-        drop(known);
-        journal.commit()?;
-        Ok(added.len())
+
+        refuse_halves(&target.contents, &missing, &spool.labels)?;
+        for shard in &shards {
+            refuse_halves(&shard.contents, &Both::default(), &[])?;
+        }
+        self.write(&target, missing, spool)?;
+        Ok(appended)
+    }
+
+    fn write(
+        &self,
+        target: &Known,
+        missing: Both<Vec<usize>>,
+        spool: &mut Spool,
+    ) -> Result<(), Diagnostic> {
+        let mut additions =
+            Both::try_from_fn(|side| Addition::new(target, side, &missing[side], &spool.labels))?;
+        if additions.source.length == 0 && additions.header.length == 0 {
+            return Ok(());
+        }
+        // A pair with unmarked kernels gets no seal, since its header does not tell what it holds.
+        if additions.source.roll == additions.header.roll && target.unmarked.is_none() {
+            additions.source.add_seal();
+        }
+        let offsets = Both::from_fn(|side| additions[side].offset);
+        let lengths = Both::from_fn(|side| additions[side].length);
+        journal::append(&self.pair, offsets, lengths, |side, output| {
+            additions[side].write(side, spool, output)
+        })
     }
 }
 
-/// What the index says of the pair, believed only as far as the files bear it out.
-struct Known<'k> {
-    pair: &'k Pair,
-    index: Index,
-    files: PairFiles,
-    has_rescanned: bool,
+/// For each kernel of the other shards, the one that has it. Fails if two pairs have one.
+fn find_homes(target: &Known, shards: &[Known]) -> Result<FxHashMap<String, usize>, Diagnostic> {
+    let mut homes = FxHashMap::default();
+    for (number, shard) in shards.iter().enumerate() {
+        for (name, _) in shard.contents.kernels() {
+            let other = match homes.insert(name.to_owned(), number) {
+                Some(earlier) => &shards[earlier],
+                None if target.contents.either(|scan| scan.kernels.contains_key(name)) => target,
+                None => continue,
+            };
+            let other = other.contents.pair.path(Side::Source);
+            let error =
+                Diagnostic::error(format!("`{name}` is both here and in {}", other.display()));
+            let error = error.in_file(&shard.contents.pair.path(Side::Source));
+            return Err(error.help("remove the pair that is stale, or merge the folder anew"));
+        }
+    }
+    Ok(homes)
 }
 
-impl<'k> Known<'k> {
-    fn open(pair: &'k Pair, diagnostics: &mut Diagnostics) -> Result<Self, Error> {
-        let mut known = Self {
-            pair,
-            index: Index::open(pair)?,
-            files: PairFiles::open(pair)?,
-            has_rescanned: false,
-        };
-        if known.index.is_damaged() {
-            let [source, _] = pair.paths();
-            let warning = Diagnostic::warning(
-                "the record of its kernels is damaged, so repeats cannot be skipped",
-            );
-            diagnostics.push(warning.in_file(&source).help("write the pair anew"));
+/// Fails if a kernel would still be in only one of the two files.
+fn refuse_halves(
+    contents: &Contents,
+    added: &Both<Vec<usize>>,
+    labels: &[Label],
+) -> Result<(), Diagnostic> {
+    for side in Side::BOTH {
+        let mut lacking = contents.lacking_in(side);
+        if !lacking.is_empty() {
+            let added: FxHashSet<&str> =
+                added[side].iter().map(|&index| labels[index].name.as_str()).collect();
+            lacking.retain(|name| !added.contains(name));
         }
-        if let Some(marks) = known.index.marks()
-            && !known.files.bear(marks)?
-        {
-            known.rescan(diagnostics)?;
-        }
-        Ok(known)
-    }
-
-    fn find(
-        &mut self,
-        wanted: &Entry,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Option<Entry>, Error> {
-        match self.index.get(wanted.key)? {
-            Some(entry) if !self.has_rescanned && !self.files.hold(&entry)? => {
-                self.rescan(diagnostics)?;
-                self.index.get(wanted.key)
-            }
-            found => Ok(found),
+        if !lacking.is_empty() {
+            let names = first_few(&lacking);
+            let error = Diagnostic::error(format!(
+                "it lacks {names}, which the other file of its pair has"
+            ));
+            let them = by_number(lacking.len(), "it", "them");
+            let help = format!("append {them} to this pair again, or write the pair anew");
+            return Err(error.in_file(&contents.pair.path(side)).help(help));
         }
     }
-
-    /// After another program changed the pair, finds where each of our kernels now is, if anywhere.
-    fn rescan(&mut self, diagnostics: &mut Diagnostics) -> Result<(), Error> {
-        let mut entries = self.index.entries()?;
-        let damaged = extent::relocate(&mut entries, &mut self.files)?;
-        if damaged > 0 {
-            let [source, _] = self.pair.paths();
-            let message = format!(
-                "{damaged} of the kernels written to this pair are now changed or there only in \
-                 part, as after a power loss or an edit"
-            );
-            diagnostics
-                .push(Diagnostic::warning(message).in_file(&source).help("write the pair anew"));
-        }
-        self.has_rescanned = true;
-        self.index.replace(&entries, self.files.marks()?)
-    }
+    Ok(())
 }

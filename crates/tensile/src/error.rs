@@ -4,43 +4,38 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
 
-use rocm_gen_parse::Failed;
+use rocm_gen_parse::{Diagnostic, Failed};
+
+pub(crate) const DISCARD_HELP: &str = "pass --discard-appended (in CMake, DISCARD_APPENDED)";
 
 /// Why a merge or an append failed. Either way, the pairs are as they were.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Error {
     /// The kernels are at fault, and the diagnostics say how.
     Input,
-    /// A file could not be read or written.
-    Io(PathBuf, io::Error),
-    /// The output could not be put in place.
-    Output(rocm_gen_output::Error),
-    /// The lock stayed with someone else for this long.
+    /// The lock stayed with someone else for this long. The call may be tried again.
     LockTimeout(PathBuf, Duration),
-    /// The state file is of a format version that only a later release reads.
-    NewerState(PathBuf, u64),
+    /// A file cannot be read or written, or the folder is not fit for the call.
+    Files(Diagnostic),
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input => Self::error(Failed.to_string()),
+            Error::LockTimeout(path, waited) => {
+                let (seconds, path) = (waited.as_secs_f64(), path.display());
+                let message = format!("timed out after {seconds} s waiting for the lock {path}");
+                Self::error(message).help("find its holder, or raise --lock-timeout")
+            }
+            Error::Files(diagnostic) => diagnostic,
+        }
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Input => Failed.fmt(formatter),
-            Self::Io(path, error) => write!(formatter, "cannot update {}: {error}", path.display()),
-            Self::Output(error) => error.fmt(formatter),
-            Self::LockTimeout(path, waited) => write!(
-                formatter,
-                "timed out after {waited:?} waiting for the lock {}; find its holder, or raise \
-                 --lock-timeout",
-                path.display()
-            ),
-            Self::NewerState(path, version) => {
-                write!(
-                    formatter,
-                    "{} has format version {version}, which needs a later rocm-gen",
-                    path.display()
-                )
-            }
-        }
+        Diagnostic::from(self.clone()).fmt(formatter)
     }
 }
 
@@ -52,20 +47,22 @@ impl From<Failed> for Error {
     }
 }
 
-impl From<rocm_gen_output::Error> for Error {
-    fn from(error: rocm_gen_output::Error) -> Self {
-        Self::Output(error)
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Files(diagnostic)
     }
 }
 
 /// Adds the path to an I/O error.
 pub(crate) trait At<T> {
-    fn at(self, path: &Path) -> Result<T, Error>;
+    fn at(self, path: &Path) -> Result<T, Diagnostic>;
 }
 
 impl<T> At<T> for io::Result<T> {
-    fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|error| Error::Io(path.to_owned(), error))
+    fn at(self, path: &Path) -> Result<T, Diagnostic> {
+        self.map_err(|error| {
+            Diagnostic::error(format!("cannot update {}: {error}", path.display()))
+        })
     }
 }
 

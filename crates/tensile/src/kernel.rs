@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use base64::Engine;
 use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::limits::NAME_LENGTH;
 use sha2::{Digest, Sha256};
 
-use crate::state::extent::Fingerprint;
+use crate::marker::Summary;
+use crate::pair::Both;
 
 /// Tensile's bound on a file's stem, and how much of a longer name it keeps.
 const LONGEST_STEM: usize = 64;
@@ -30,8 +32,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Kernel {
     pub(crate) label: Label,
-    /// The source, then the header.
-    pub(crate) texts: [Vec<u8>; 2],
+    pub(crate) texts: Both<Vec<u8>>,
 }
 
 /// All of a kernel but its texts.
@@ -40,7 +41,7 @@ pub(crate) struct Label {
     pub name: String,
     pub kind: Kind,
     pub group: Option<String>,
-    pub fingerprints: [Fingerprint; 2],
+    pub texts: Both<Summary>,
     pub origin: Option<Origin>,
 }
 
@@ -66,20 +67,20 @@ impl Kernel {
         source: impl Into<Vec<u8>>,
         header: impl Into<Vec<u8>>,
     ) -> Result<Self, Diagnostic> {
-        let (name, texts) = (name.into(), [source.into(), header.into()]);
+        let name = name.into();
         check_stem("name", &name)?;
-        // Every spelling of the name, shortened or not, starts with these bytes.
-        let landmark = &name.as_bytes()[..name.len().min(KEPT)];
-        let fingerprints =
-            texts.each_ref().map(|text| Fingerprint::of(text, name.as_bytes(), landmark));
-        Ok(Self { label: Label { name, kind, group: None, fingerprints, origin: None }, texts })
+        let texts = Both { source: source.into(), header: header.into() };
+        let summaries = Both::from_fn(|side| Summary::of(&name, &texts[side]));
+        Ok(Self { label: Label { name, kind, group: None, texts: summaries, origin: None }, texts })
     }
 
     /// Sends a main kernel to the pair `group` in a merge. Fails if that could lead outside a
     /// folder.
     pub fn in_group(mut self, group: String) -> Result<Self, Diagnostic> {
         check_stem("group", &group)?;
-        self.label.group = (self.label.kind == Kind::Kernel).then_some(group);
+        if self.label.kind == Kind::Kernel {
+            self.label.group = Some(group);
+        }
         Ok(self)
     }
 
@@ -90,7 +91,7 @@ impl Kernel {
 
     /// Whether it is an assembly kernel, which has no source and so no place in a pair.
     pub(crate) fn is_blank(&self) -> bool {
-        self.label.kind == Kind::Kernel && self.texts[0].trim_ascii_start().is_empty()
+        self.label.kind == Kind::Kernel && self.texts.source.trim_ascii_start().is_empty()
     }
 }
 
@@ -135,6 +136,9 @@ pub(crate) fn check_pair_stem(stem: &str) -> Result<(), Diagnostic> {
 
 /// A stem becomes a file name and the operand of an `#include`, which has no escapes.
 pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
+    if stem.len() > NAME_LENGTH.value {
+        return Err(Diagnostic::error(NAME_LENGTH.exceeded()));
+    }
     let is_one_name = Path::new(stem).components().eq([Component::Normal(stem.as_ref())]);
     let problem = if stem.trim().is_empty() {
         "is empty"
@@ -142,10 +146,22 @@ pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
         "is a path, and could lead outside the output folder"
     } else if stem.contains(|char: char| char == '"' || char.is_control()) {
         "cannot stand in an #include"
+    } else if cfg!(windows) && is_windows_device(stem) {
+        "is a device to Windows"
     } else if stem == "KernelHeader" {
         "would replace the header that every pair includes"
     } else {
         return Ok(());
     };
     Err(Diagnostic::error(format!("the {what} {stem:?} {problem}")).help("use a plain file name"))
+}
+
+/// Whether Windows takes a file with this stem for a device, whatever its extension.
+fn is_windows_device(stem: &str) -> bool {
+    let name = stem.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_port = matches!(
+        name.as_bytes(),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
+    is_port || matches!(name.as_str(), "CON" | "PRN" | "AUX" | "NUL")
 }

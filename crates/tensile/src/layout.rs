@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::{Diagnostic, Diagnostics, folder};
 
-use crate::Pair;
 use crate::kernel::check_stem;
+use crate::{AppendTarget, Pair};
 
 /// How kernels are spread over pairs.
 #[derive(Clone, Copy, Debug)]
@@ -38,14 +38,13 @@ impl Layout {
         Ok(())
     }
 
-    /// The pair to append to, given the kernel files written so far; `None` if each kernel has its
-    /// own.
+    /// Where to append, given the kernel files written so far.
     pub fn append_target(
         self,
         output: &Path,
         kernel_files: &[PathBuf],
         diagnostics: &mut Diagnostics,
-    ) -> Result<Option<Pair>, Diagnostic> {
+    ) -> Result<AppendTarget, Diagnostic> {
         if output.as_os_str().is_empty() {
             return Err(Diagnostic::error("the output path is empty"));
         }
@@ -63,22 +62,29 @@ impl Layout {
             }
         }
         self.check(diagnostics)?;
-        Ok(match kernel_files.first() {
-            _ if !self.merges => None,
-            Some(first) if self.shards > 1 => {
-                let name = folder::name(first);
-                let stem = name.strip_suffix(".cpp").unwrap_or(&name);
-                check_stem("kernel file", stem)?;
-                Some(Pair::new(first.parent().unwrap_or(output), stem))
-            }
-            _ => Some(Pair::new(output, "Kernels")),
-        })
+        if !self.merges {
+            return Ok(AppendTarget::OwnPairs(output.to_owned()));
+        }
+        if let Some(first) = kernel_files.first()
+            && self.shards > 1
+        {
+            let name = folder::name(first);
+            let stem = name.strip_suffix(".cpp").unwrap_or(&name);
+            check_stem("kernel file", stem)?;
+            return Ok(AppendTarget::Pair(Pair::new(first.parent().unwrap_or(output), stem)));
+        }
+        Ok(AppendTarget::Pair(Pair::new(output, "Kernels")))
     }
 
     /// The pairs in `folder` that kernels without a group may go to.
-    pub fn shared_pairs(self, folder: &Path) -> impl Iterator<Item = Pair> {
-        (0..if self.merges { self.shard_count() } else { 0 })
-            .map(move |shard| Pair::new(folder, &self.shard_stem(shard)))
+    pub fn shared_pairs(self, folder: &Path) -> Vec<Pair> {
+        let mut pairs = Vec::new();
+        if self.merges {
+            for shard in 0..self.shard_count() {
+                pairs.push(Pair::new(folder, &self.shard_stem(shard)));
+            }
+        }
+        pairs
     }
 
     pub(crate) fn shard_count(self) -> usize {

@@ -19,15 +19,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod addition;
 mod append;
 mod assign;
+mod contents;
 mod error;
 mod input;
 mod kernel;
+mod known;
 mod layout;
+mod marker;
 mod merge;
+mod migration;
 mod pair;
+mod pending;
+mod replaced;
+mod scan;
 mod separate;
+mod spool;
 mod state;
 mod writers;
 
@@ -37,7 +46,7 @@ pub use error::Error;
 pub use input::Input;
 pub use kernel::{Kernel, Kind};
 pub use layout::Layout;
-pub use merge::{Merge, Merged};
+pub use merge::{Merge, StagedMerge};
 pub use pair::Pair;
-pub use separate::write_separately;
+pub use pending::{AppendTarget, PendingAppend};
 pub use state::lock::Waiting;

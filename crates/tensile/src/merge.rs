@@ -1,21 +1,22 @@
 //! Writes all the pairs of a folder in one pass over the kernels, in bounded memory.
 
-use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use rocm_gen_output::{Batch, Mode, existing_ancestor};
+use rocm_gen_output::{Batch, Mode, Report};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rustc_hash::FxHashSet;
 
-use crate::assign::Assigner;
-use crate::error::At;
+use crate::assign::{Assigner, Placement};
 use crate::kernel::check_pair_stem;
-use crate::state::inventory::{self, Leftovers};
+use crate::migration::UnmarkedLines;
+use crate::pair::Side;
+use crate::replaced::Replacement;
+use crate::spool::Spool;
+use crate::state::files;
+use crate::state::inventory::Inventory;
 use crate::state::lock::Lock;
 use crate::writers::Writers;
-use crate::{Assignment, Error, Input, Layout, Pair, Waiting};
-
-/// Kernels that wait for the end of the input go to a temporary file beyond this many bytes.
-const WAITING_IN_MEMORY: usize = 4 << 20;
+use crate::{Assignment, Error, Input, Layout, Pair, Waiting, migration};
 
 /// What a merge is to do.
 pub struct Merge<'m> {
@@ -28,84 +29,104 @@ pub struct Merge<'m> {
     /// If not empty, the stems of exactly the pairs to write, for a build that must know
     /// beforehand.
     pub pairs: &'m [String],
+    /// Whether appended kernels that the input lacks are dropped, and do not stop the merge.
+    pub discards_appended: bool,
     /// How to wait for the folder's lock.
     pub waiting: &'m Waiting,
 }
 
 /// A merge whose files wait in a batch. It holds the folder's lock until it is dropped.
-pub struct Merged {
+pub struct StagedMerge {
     /// The `.cpp` files, in order of first use.
     pub sources: Vec<PathBuf>,
     /// How many kernels they hold.
     pub kernels: usize,
-    leftovers: Leftovers,
-    _lock: Option<Lock>,
+    /// The files to write and to remove. More may be added.
+    pub batch: Batch,
+    folder: PathBuf,
+    /// Declared last, so that it is dropped after the batch's temporary files. A check has none.
+    lock: Option<Lock>,
 }
 
 impl Merge<'_> {
-    /// Reads `input`, and adds the pairs to `batch`. Commit that, then call [`Merged::finish`].
+    /// Fails on options that are wrong whatever the input, and warns of one that is ignored.
+    pub fn check_options(&self, diagnostics: &mut Diagnostics) -> Result<(), Diagnostic> {
+        for stem in self.pairs {
+            check_pair_stem(stem)?;
+        }
+        self.layout.check(diagnostics)
+    }
+
+    /// Takes the lock, reads `input`, and adds the pairs to `batch`.
     pub fn stage(
         &self,
         input: Input<'_>,
-        batch: &mut Batch,
+        batch: Batch,
         diagnostics: &mut Diagnostics,
-    ) -> Result<Merged, Error> {
-        for stem in self.pairs {
-            diagnostics.recover(check_pair_stem(stem));
-        }
-        diagnostics.check()?;
-        // With nothing there to compare with, the lock can wait, and a failed run leaves no trace.
-        let writes = batch.mode() == Mode::Write;
-        let has_files = self.folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        let lock = || Lock::acquire(self.folder, self.waiting);
-        let early_lock = (writes && has_files).then(lock).transpose()?;
-
-        let spool_folder = if writes {
-            existing_ancestor(&self.folder.join("_")).to_owned()
-        } else {
-            std::env::temp_dir()
+    ) -> Result<StagedMerge, Error> {
+        self.check_options(&mut Diagnostics::default())?;
+        input.refuse_as_output(self.folder)?;
+        let mut staged = StagedMerge {
+            sources: Vec::new(),
+            kernels: 0,
+            batch,
+            folder: self.folder.to_owned(),
+            lock: None,
         };
-        let mut spool = tempfile::spooled_tempfile_in(WAITING_IN_MEMORY, &spool_folder);
-        let (mut waiting, mut offsets, mut spooled) = (Vec::new(), Vec::new(), 0);
+        let mut spool_folder = std::env::temp_dir();
+        if staged.batch.mode() == Mode::Write {
+            let lock = staged.lock.insert(Lock::acquire(self.folder, self.waiting)?);
+            if self.discards_appended {
+                lock.recover_or_discard()?;
+            } else {
+                lock.recover()?;
+            }
+            lock.prepare(&mut staged.batch);
+            spool_folder = lock.temporary_folder();
+        }
+        files::reserve(self.folder, &mut staged.batch);
+        let earlier = Inventory::read(self.folder)?;
+        let mut unmarked = UnmarkedLines::read(self.folder, &earlier.as_merged)?;
+
+        let mut spool = Spool::new(&spool_folder);
         let mut assigner = Assigner::new(self.layout, self.assignment);
-        let mut writers = Writers::new(self.folder, batch);
-        let mut kernels = 0;
-        let input_path = input.path;
-        let extras = input.for_each(self.folder, diagnostics, |kernel| {
-            kernels += 1;
-            if let Some(stem) = assigner.at_once(&kernel.label) {
-                return writers.add(stem, &kernel.label, &kernel.texts);
+        let mut writers = Writers::new(self.folder, &mut staged.batch);
+        let mut findings = input.read(diagnostics, |kernel| {
+            staged.kernels += 1;
+            unmarked.account_for(&kernel.texts);
+            match assigner.at_once(&kernel.label) {
+                Some(stem) => writers.add(stem, &kernel.label, &kernel.texts)?,
+                None => spool.push(kernel)?,
             }
-            offsets.push(spooled);
-            spooled += kernel.texts.iter().map(|text| text.len() as u64).sum::<u64>();
-            waiting.push(kernel.label);
-            kernel.texts.iter().try_for_each(|text| spool.write_all(text)).at(self.folder)
+            Ok(())
         })?;
-
-        let mut texts = [Vec::new(), Vec::new()];
-        for (index, stem) in assigner.at_end(&waiting) {
-            spool.seek(SeekFrom::Start(offsets[index])).at(&spool_folder)?;
-            for (text, fingerprint) in texts.iter_mut().zip(&waiting[index].fingerprints) {
-                text.resize(fingerprint.length as usize, 0);
-                spool.read_exact(text).at(&spool_folder)?;
-            }
-            writers.add(stem, &waiting[index], &texts)?;
+        for Placement { index, shard } in assigner.at_end(&spool.labels) {
+            let texts = spool.texts(index)?;
+            let label = &spool.labels[index];
+            writers.add(assigner.stem(label, shard), label, &texts)?;
         }
+        drop(spool);
         self.start_promised_pairs(&mut writers, diagnostics)?;
-        let written = writers.finish(self.layout.merges)?;
-        if extras.is_empty {
-            diagnostics.push(Diagnostic::warning("there is no kernel here").in_file(input_path));
+        let stems = writers.finish()?;
+        if !findings.has_kernels {
+            diagnostics.push(Diagnostic::warning("there is no kernel here").in_file(input.name()));
         }
-        extras.add_to(batch, self.folder, diagnostics)?;
+        findings.add_to(&mut staged.batch, self.folder)?;
 
-        let lock = if writes && !has_files { Some(lock()?) } else { early_lock };
-        let sources = written
-            .iter()
-            .map(|pair| Pair::new(self.folder, &pair.stem).paths())
-            .map(|[source, _]| source)
-            .collect();
-        let leftovers = inventory::update(self.folder, written, batch, diagnostics)?;
-        Ok(Merged { sources, kernels, leftovers, _lock: lock })
+        let replacement = Replacement {
+            folder: self.folder,
+            stems: &stems,
+            findings: &findings,
+            earlier: &earlier,
+            unmarked: &unmarked,
+            discards_appended: self.discards_appended,
+        };
+        let inventory = replacement.check(&mut staged.batch, diagnostics)?;
+        inventory.add_to(&mut staged.batch, self.folder)?;
+        for stem in &stems {
+            staged.sources.push(Pair::new(self.folder, stem).path(Side::Source));
+        }
+        Ok(staged)
     }
 
     /// Adds the pairs that exist even when empty, and refuses any that was not promised.
@@ -117,22 +138,32 @@ impl Merge<'_> {
         if self.layout.is_lazy || (self.layout.merges && writers.stems().next().is_none()) {
             writers.start(self.layout.shard_stem(0))?;
         }
-        for stem in
-            writers.stems().filter(|stem| !self.pairs.is_empty() && !self.pairs.contains(stem))
-        {
-            let error = Diagnostic::error(format!(
-                "the kernels need the pair `{stem}`, which the build does not expect"
-            ));
-            diagnostics.push(error.help("add it with --pair or, in CMake, to GROUPS"));
+        if self.pairs.is_empty() {
+            return Ok(());
+        }
+        let promised: FxHashSet<&String> = self.pairs.iter().collect();
+        for stem in writers.stems() {
+            if !promised.contains(stem) {
+                let message =
+                    format!("the kernels need the pair `{stem}`, which the build does not expect");
+                let help = "add it with --pair or, in CMake, to GROUPS";
+                diagnostics.push(Diagnostic::error(message).help(help));
+            }
         }
         diagnostics.check()?;
-        self.pairs.iter().try_for_each(|stem| writers.start(stem.clone()).map(drop))
+        for stem in self.pairs {
+            writers.start(stem.clone())?;
+        }
+        Ok(())
     }
 }
 
-impl Merged {
-    /// Removes the pairs that an earlier merge wrote and this one did not, and returns their files.
-    pub fn finish(self) -> Result<Vec<PathBuf>, Error> {
-        self.leftovers.remove()
+impl StagedMerge {
+    /// Puts the files in place, removes those that are no longer planned, and unlocks.
+    pub fn commit(self) -> Result<Report, Error> {
+        let Some(lock) = &self.lock else { return Ok(self.batch.commit()?) };
+        let report = lock.commit(self.batch)?;
+        migration::remove_needless_indexes(&self.folder);
+        Ok(report)
     }
 }

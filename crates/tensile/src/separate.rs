@@ -1,54 +1,52 @@
 //! What an append does when files are not merged: each kernel gets a pair of its own.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rocm_gen_output::{Batch, Mode};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
-use rustc_hash::FxHashSet;
+use rocm_gen_parse::Diagnostics;
 
-use crate::error::{At, if_present};
-use crate::pair::Tail;
+use crate::contents::Presence;
+use crate::known::{Known, other_text};
+use crate::marker::Writer;
+use crate::pair::Side;
+use crate::spool::Spool;
 use crate::state::lock::Lock;
-use crate::{Error, Kernel, Pair, Waiting};
+use crate::writers::FileWriter;
+use crate::{Error, Pair, Waiting};
 
-/// Writes a pair for each kernel, all or none, and returns the `.cpp` files.
+/// Writes the files that are missing, all or none, and returns for how many kernels it did.
 ///
 /// A file that exists with other text is an error, and is never replaced.
-pub fn write_separately(
+pub(crate) fn write(
     folder: &Path,
-    kernels: &[Kernel],
+    spool: &mut Spool,
     waiting: &Waiting,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<PathBuf>, Error> {
-    let _lock = Lock::acquire(folder, waiting)?;
+) -> Result<usize, Error> {
+    let lock = Lock::acquire(folder, waiting)?;
+    lock.recover()?;
     let mut batch = Batch::new(Mode::Write);
-    let (mut sources, mut stems) = (Vec::new(), FxHashSet::default());
-    for Kernel { label, texts } in
-        kernels.iter().filter(|kernel| !kernel.is_blank() && stems.insert(kernel.label.own_stem()))
-    {
-        let pair = Pair::new(folder, &label.own_stem());
-        for ((path, preamble), text) in pair.paths().iter().zip(pair.preambles()).zip(texts) {
-            let content =
-                [preamble.as_bytes(), &Tail::default().framed(label.kind, text).concat()].concat();
-            match if_present(fs::read(path)).at(path)? {
-                None => batch.add(path, &content)?,
-                Some(old) if old == content => {}
-                Some(_) => {
-                    let error = Diagnostic::error(format!(
-                        "`{}` is in {} already, with other text",
-                        label.name,
-                        path.display()
-                    ));
-                    diagnostics
-                        .push(label.blame(error.help("rename the kernel, or remove its pair")));
-                }
+    lock.prepare(&mut batch);
+    let mut written = 0;
+    for index in 0..spool.labels.len() {
+        let pair = Pair::new(folder, &spool.labels[index].own_stem());
+        let presence = Known::read(pair.clone())?.presence(spool, index)?;
+        let mut is_written = false;
+        for side in Side::BOTH {
+            if !pair.path(side).exists() {
+                let text = spool.text(index, side)?;
+                let mut file = FileWriter::start(&pair, side, &mut batch)?;
+                file.add(Writer::Append, &spool.labels[index], &text)?;
+                file.finish(&mut batch)?;
+                is_written = true;
+            } else if presence[side] != Presence::Same {
+                diagnostics.push(other_text(&spool.labels[index], &pair, side));
+                break;
             }
         }
-        let [source, _] = pair.paths();
-        sources.push(source);
+        written += usize::from(is_written);
     }
     diagnostics.check()?;
-    batch.commit()?;
-    Ok(sources)
+    lock.commit(batch)?;
+    Ok(written)
 }

@@ -1,57 +1,73 @@
-//! The pairs of one merge, while they are being written.
+//! Files that are written from their start.
 
-use std::hash::Hasher;
+use std::collections::VecDeque;
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rocm_gen_output::{Batch, Draft};
-use twox_hash::XxHash3_64;
+use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::limits::PAIRS;
 
 use crate::kernel::Label;
-use crate::pair::Tail;
-use crate::state::index::{self, Entry};
-use crate::state::inventory::Written;
-use crate::{Error, Pair};
+use crate::marker::{Frame, Roll, Writer};
+use crate::pair::{Both, Pair, Side};
 
 /// More pairs than this are closed between writes, to stay clear of the limit on open files.
 const MOST_OPEN_PAIRS: usize = 64;
 
+pub(crate) fn refuse_too_many_pairs(count: usize) -> Result<(), Diagnostic> {
+    if count > PAIRS.value { Err(Diagnostic::error(PAIRS.exceeded())) } else { Ok(()) }
+}
+
+pub(crate) struct FileWriter {
+    side: Side,
+    draft: Draft,
+    length: u64,
+    roll: Roll,
+}
+
+impl FileWriter {
+    pub fn start(pair: &Pair, side: Side, batch: &mut Batch) -> Result<Self, Diagnostic> {
+        let draft = batch.draft(&pair.path(side))?;
+        let mut writer = Self { side, draft, length: 0, roll: Roll::default() };
+        writer.write(pair.preamble(side).as_bytes())?;
+        Ok(writer)
+    }
+
+    pub fn add(&mut self, writer: Writer, kernel: &Label, text: &[u8]) -> Result<(), Diagnostic> {
+        let Frame { before, after } = Frame::new(writer, &kernel.name, kernel.texts[self.side]);
+        self.roll.add(writer, &kernel.name);
+        self.write(before.as_bytes())?;
+        self.write(text)?;
+        self.write(after.as_bytes())
+    }
+
+    pub fn finish(mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
+        if self.side == Side::Source {
+            self.write(self.roll.seal(self.length).as_bytes())?;
+        }
+        batch.add_draft(self.draft)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        self.length += bytes.len() as u64;
+        self.draft.write(bytes)
+    }
+}
+
+/// The pairs of one merge, while they are being written.
 pub(crate) struct Writers<'w> {
     folder: &'w Path,
     batch: &'w mut Batch,
     /// By stem, in order of first use.
-    pairs: IndexMap<String, PairWriter>,
-    open: Vec<usize>,
-}
-
-struct PairWriter {
-    files: [FileWriter; 2],
-    entries: Vec<Entry>,
-}
-
-struct FileWriter {
-    draft: Draft,
-    tail: Tail,
-    digest: XxHash3_64,
-}
-
-impl FileWriter {
-    fn start(draft: Draft, preamble: &str) -> Result<Self, Error> {
-        let mut writer = Self { draft, tail: Tail::default(), digest: XxHash3_64::new() };
-        writer.write(preamble.as_bytes())?;
-        Ok(writer)
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.tail.advance(bytes);
-        self.digest.write(bytes);
-        Ok(self.draft.write(bytes)?)
-    }
+    pairs: IndexMap<String, Both<FileWriter>>,
+    /// The positions of those that may have open files, oldest first.
+    open: VecDeque<usize>,
 }
 
 impl<'w> Writers<'w> {
     pub fn new(folder: &'w Path, batch: &'w mut Batch) -> Self {
-        Self { folder, batch, pairs: IndexMap::new(), open: Vec::new() }
+        Self { folder, batch, pairs: IndexMap::new(), open: VecDeque::new() }
     }
 
     pub fn stems(&self) -> impl Iterator<Item = &String> {
@@ -59,60 +75,51 @@ impl<'w> Writers<'w> {
     }
 
     /// Makes sure that the pair exists, and returns its position.
-    pub fn start(&mut self, stem: String) -> Result<usize, Error> {
+    pub fn start(&mut self, stem: String) -> Result<usize, Diagnostic> {
         let position = match self.pairs.get_index_of(&stem) {
             Some(position) => position,
             None => {
+                refuse_too_many_pairs(self.pairs.len() + 1)?;
                 let pair = Pair::new(self.folder, &stem);
-                let (paths, preambles) = (pair.paths(), pair.preambles());
-                let start = |side: usize| {
-                    FileWriter::start(self.batch.draft(&paths[side])?, &preambles[side])
-                };
-                self.pairs
-                    .insert_full(
-                        stem,
-                        PairWriter { files: [start(0)?, start(1)?], entries: Vec::new() },
-                    )
-                    .0
+                let files = Both::try_from_fn(|side| FileWriter::start(&pair, side, self.batch))?;
+                self.pairs.insert(stem, files);
+                self.pairs.len() - 1
             }
         };
         if !self.open.contains(&position) {
-            if self.open.len() == MOST_OPEN_PAIRS {
-                let oldest = self.open.remove(0);
-                self.pairs[oldest].files.iter_mut().try_for_each(|file| file.draft.rest())?;
+            self.open.push_back(position);
+        }
+        if self.open.len() > MOST_OPEN_PAIRS
+            && let Some(oldest) = self.open.pop_front()
+        {
+            for side in Side::BOTH {
+                self.pairs[oldest][side].draft.rest()?;
             }
-            self.open.push(position);
         }
         Ok(position)
     }
 
-    pub fn add(&mut self, stem: String, kernel: &Label, texts: &[Vec<u8>; 2]) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        stem: String,
+        kernel: &Label,
+        texts: &Both<Vec<u8>>,
+    ) -> Result<(), Diagnostic> {
         let position = self.start(stem)?;
-        let pair = &mut self.pairs[position];
-        let mut entry = Entry::new(kernel);
-        for ((file, text), extent) in pair.files.iter_mut().zip(texts).zip(&mut entry.extents) {
-            let pieces = file.tail.framed(kernel.kind, text);
-            extent.offset = Some(file.tail.text_offset(pieces));
-            pieces.into_iter().try_for_each(|piece| file.write(piece))?;
+        for side in Side::BOTH {
+            self.pairs[position][side].add(Writer::Merge, kernel, &texts[side])?;
         }
-        pair.entries.push(entry);
         Ok(())
     }
 
-    /// Hands every file to the batch; with `indexes`, also what a later append needs to know.
-    pub fn finish(self, indexes: bool) -> Result<Vec<Written>, Error> {
-        let mut written = Vec::with_capacity(self.pairs.len());
-        for (stem, PairWriter { files, entries }) in self.pairs {
-            if indexes {
-                let table = index::encode(&entries, files.each_ref().map(|file| file.tail.mark()));
-                self.batch.add_record(&index::path(&Pair::new(self.folder, &stem)), &table)?;
-            }
-            written.push(Written {
-                stem,
-                files: files.each_ref().map(|file| [file.tail.end, file.digest.finish()]),
-            });
-            files.into_iter().try_for_each(|file| self.batch.add_draft(file.draft))?;
+    /// Hands every file to the batch, and returns the stems.
+    pub fn finish(self) -> Result<IndexSet<String>, Diagnostic> {
+        let mut stems = IndexSet::with_capacity(self.pairs.len());
+        for (stem, Both { source, header }) in self.pairs {
+            source.finish(self.batch)?;
+            header.finish(self.batch)?;
+            stems.insert(stem);
         }
-        Ok(written)
+        Ok(stems)
     }
 }

@@ -1,24 +1,25 @@
-//! Records and per-kernel files end in kernels or a diagnostic.
+//! Records, per-kernel files and the pair that is there end in kernels or a diagnostic.
 #![no_main]
 
 use std::fs;
 
-use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostics;
-use rocm_gen_tensile::Input;
+use rocm_gen_tensile::{AppendTarget, Error, Input, Pair, Waiting};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("k.cpp");
+    let (input, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let file = input.path().join("k.cpp");
     fs::write(&file, bytes).unwrap();
     fs::write(file.with_extension("h"), "").unwrap();
-    for path in [&file, folder.path()] {
+    fs::write(output.path().join("Kernels.cpp"), bytes).unwrap();
+    for path in [&file, input.path()] {
         let mut diagnostics = Diagnostics::default();
-        let kernels = Input { path, keep_going: false, on_progress: &|_, _| {} }.read_all(
-            &folder.path().join("out"),
-            &mut Batch::new(Mode::Check),
-            &mut diagnostics,
-        );
-        assert!(kernels.is_ok() || diagnostics.to_string().contains("error"));
+        let target = AppendTarget::Pair(Pair::new(output.path(), "Kernels"));
+        let input = Input { path, keep_going: false, on_progress: &|_, _| {} };
+        let outcome = match target.read(input, &mut diagnostics) {
+            Ok(pending) => pending.commit(&Waiting::default(), &mut diagnostics),
+            Err(error) => Err(error),
+        };
+        assert!(!matches!(outcome, Err(Error::Input)) || diagnostics.check().is_err());
     }
 });

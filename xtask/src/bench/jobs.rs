@@ -221,12 +221,12 @@ fn catch2() -> Vec<Job> {
 }
 
 fn tensile() -> Vec<Job> {
-    /// A pair of 300 MB, whatever the inputs' scale.
+    /// A pair of 300 MB with Tensile's sizes of kernel and declaration, whatever the inputs' scale.
     const WRITE_LARGE_PAIR: &str = r#"awk 'BEGIN {
             for (n = 0; n < 1000; n++)
                 body = body "  d[0] += a[1] * 2.0f; /* one step of the loop */\\n"
             for (n = 0; n < 6000; n++)
-                printf "{\"name\":\"k%d\",\"src\":\"k%d() {\\n%s}\\n\",\"header\":\"\"}\n", n, n, body
+                printf "{\"name\":\"k%d\",\"src\":\"k%d() {\\n%s}\\n\",\"header\":\"%900s\"}\n", n, n, body, "k" n "();"
         }' | ./rocm-gen tensile merge - --output large"#;
     const NEXT_KERNEL: &str =
         r#"head -n 1 in/kernels.jsonl | sed "s/\"name\": *\"/&n$(date +%N)/" > one.jsonl"#;
@@ -242,7 +242,7 @@ fn tensile() -> Vec<Job> {
         Job::rerun("tensile merge, unchanged", MERGE),
         Job { before_each: NEXT_KERNEL, ..append_one }
             .after(WRITE_LARGE_PAIR)
-            .against("the same to a new pair", &format!("./rocm-gen {append} out")),
+            .against("copying the pair", "cp large/Kernels.cpp large/Kernels.h out"),
         Job::new("tensile append, all records", "tensile append in/kernels.jsonl --output out"),
         Job::of_program("tensile append, the same by 32 processes", "sh appenders.sh")
             .after(WRITE_APPENDERS),

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::{ArgAction, Parser, ValueEnum};
 use rocm_gen_catch2::render::{self, CaseHeader};
 use rocm_gen_catch2::{Build, Category, Files, Format, Parameters, Suite};
+use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostics, Failed, Source};
 
 use super::catch2_questions::Question;
-use crate::session::{Usage, counted, start_threads};
+use crate::session::start_threads;
 use crate::writing::Writing;
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 pub(super) const ABOUT: &str = "Turn the YAML configuration of hip-tests into Catch2 headers";
 
@@ -78,13 +79,13 @@ impl From<FormatName> for Format {
 }
 
 impl Task for Catch2 {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         start_threads();
         match (&self.question, &self.configs, &self.platform, &self.os, &self.header) {
             (Some(question), ..) => question.answer(session),
             (None, Some(configs), Some(platform), Some(os), Some(header)) => {
-                let build =
-                    Build::new(platform, os, &self.arch.join(","), self.asan).map_err(Usage)?;
+                let build = Build::new(platform, os, &self.arch.join(","), self.asan)
+                    .map_err(Failure::Usage)?;
                 build.report_unknown_names(&mut session.diagnostics);
                 self.generate(configs, &build, header, session)
             }
@@ -112,10 +113,10 @@ impl Catch2 {
         build: &Build,
         header: &Path,
         session: &mut Session,
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), Failure> {
         let format = Format::from(self.format);
         if format == Format::Classic && self.categories.is_some() {
-            return Err(Usage::new("--categories needs --format tagged").into());
+            return Err(Failure::usage("--categories needs --format tagged"));
         }
         let diagnostics = &mut session.diagnostics;
         let other_inputs: Vec<_> =

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use clap::{Args, Subcommand};
 use regex::Regex;
 use rocm_gen_catch2::{Build, Category, Files, Filter, Parameters, Suite, audit, render, sources};
@@ -10,9 +9,8 @@ use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostics;
 
 use super::catch2::{FormatName, contents, read_list};
-use crate::Session;
-use crate::session::Usage;
 use crate::writing::Tracking;
+use crate::{Failure, Session};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Question {
@@ -84,7 +82,7 @@ pub(super) struct List {
 }
 
 impl Question {
-    pub fn answer(&self, session: &mut Session) -> anyhow::Result<()> {
+    pub fn answer(&self, session: &mut Session) -> Result<(), Failure> {
         let (Self::Check(Check { configs, .. })
         | Self::Explain { configs, .. }
         | Self::List(List { configs, .. })) = self;
@@ -116,7 +114,7 @@ impl Check {
         files: &Files,
         suite: &Suite<'_>,
         diagnostics: &mut Diagnostics,
-    ) -> anyhow::Result<String> {
+    ) -> Result<String, Failure> {
         let mut batch = Batch::new(Mode::Write);
         audit::levels(suite, diagnostics);
         if let Some(pattern) = &self.require_reason {
@@ -137,26 +135,29 @@ impl Check {
             batch.depend_on(files.iter().flat_map(|file| file.path().ancestors().take(2)));
         }
         diagnostics.check()?;
-        ensure!(
-            !self.strict || !diagnostics.has_warnings(),
-            "there are warnings, and --strict is given"
-        );
+        if self.strict && diagnostics.has_warnings() {
+            return Err(rocm_gen_parse::Diagnostic::error(
+                "there are warnings, and --strict is given",
+            )
+            .into());
+        }
         batch.depend_on(files.inputs().chain(categories.as_deref()));
-        self.tracking.commit(batch, &[])?;
+        self.tracking.add_to(&mut batch, &[])?;
+        batch.commit()?;
         let summary = format!("Checked {}\n", contents(suite));
         Ok(if self.tracking.quiet { String::new() } else { summary })
     }
 }
 
 impl List {
-    fn render(&self, suite: &Suite<'_>) -> anyhow::Result<String> {
+    fn render(&self, suite: &Suite<'_>) -> Result<String, Failure> {
         let filter = Filter {
             builds: self
                 .target
                 .iter()
                 .map(|target| Build::described_by(target))
                 .collect::<Result<_, _>>()
-                .map_err(Usage)?,
+                .map_err(Failure::Usage)?,
             is_skipped: (self.enabled || self.skipped || !self.target.is_empty())
                 .then_some(!self.enabled),
             groups: self.group.clone(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::writing::Writing;
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 macro_rules! package_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../cmake/", $name)))),*] };
@@ -37,7 +37,7 @@ pub struct CMake {
 }
 
 impl Task for CMake {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let mut batch = self.writing.batch();
         for (name, text) in FILES {
             batch.add(

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap_complete::Shell;
 
-use crate::{Command, Session, Task};
+use crate::{Command, Failure, Session, Task};
 
 pub(super) const ABOUT: &str = "Print the completion script for a shell";
 
@@ -17,7 +17,7 @@ pub struct Completions {
 }
 
 impl Task for Completions {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let mut script = Vec::new();
         clap_complete::generate(
             self.shell,
@@ -25,7 +25,7 @@ impl Task for Completions {
             "rocm-gen",
             &mut script,
         );
-        session.stdout = String::from_utf8(script)?;
+        session.stdout = String::from_utf8_lossy(&script).into_owned();
         Ok(())
     }
 }

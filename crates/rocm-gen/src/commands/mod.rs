@@ -19,7 +19,7 @@ pub use stub::Stub;
 pub(crate) use stub::respell_compiler_flag;
 pub use tensile::Tensile;
 
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 /// Code generators for ROCm's build
 #[derive(Debug, Parser)]
@@ -59,7 +59,7 @@ impl Command {
 }
 
 impl Task for Command {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         self.task().run(session)
     }
 

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 use rocm_gen_opencl::{BANNER, Prefix, Table, lookup};
+use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostics, Source};
 
 use super::stub::compiler_words;
-use crate::session::{Usage, counted};
 use crate::writing::Writing;
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 pub(super) const ABOUT: &str = "Generate a header that names OpenCL's error codes and device types";
 
@@ -57,7 +57,7 @@ enum Question {
 }
 
 impl Task for OpenCl {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let Some(Question::Lookup { query, headers, json }) = &self.question else {
             return self.generate(session);
         };
@@ -76,7 +76,7 @@ impl Task for OpenCl {
 }
 
 impl OpenCl {
-    fn generate(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn generate(&self, session: &mut Session) -> Result<(), Failure> {
         let (table, inputs) = read_table(self.headers.as_deref(), &mut session.diagnostics)?;
         let header = rocm_gen_opencl::render(&table, &self.prefix);
         let mut contents = format!(
@@ -99,7 +99,7 @@ impl OpenCl {
 fn read_table(
     given: Option<&Path>,
     diagnostics: &mut Diagnostics,
-) -> anyhow::Result<(Table, Vec<PathBuf>)> {
+) -> Result<(Table, Vec<PathBuf>), Failure> {
     let given = given.map_or_else(rocm_gen_opencl::default_folder, |given| Ok(given.to_owned()))?;
     let (folder, files) = rocm_gen_opencl::find_headers(&given)?;
     let sources = files.iter().filter_map(|file| diagnostics.recover(Source::read(file)));
@@ -108,9 +108,11 @@ fn read_table(
     Ok((table, sources.iter().map(|source| source.path().to_owned()).chain([folder]).collect()))
 }
 
-fn compiler() -> Result<Vec<String>, Usage> {
+fn compiler() -> Result<Vec<String>, Failure> {
     match env::var("CC") {
-        Ok(command) if !command.trim().is_empty() => compiler_words(&command).map_err(Usage),
+        Ok(command) if !command.trim().is_empty() => {
+            compiler_words(&command).map_err(Failure::Usage)
+        }
         _ => Ok(vec!["cc".to_owned()]),
     }
 }

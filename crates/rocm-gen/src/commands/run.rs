@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use clap::Args;
 use rayon::prelude::*;
-use rocm_gen_output::normalize;
+use rocm_gen_output::real_path;
+use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source, folder};
 
 use crate::manifest::{self, Job};
-use crate::session::{Usage, counted, start_threads};
-use crate::{Session, Task};
+use crate::session::start_threads;
+use crate::{Failure, Session, Task};
 
 const DEFAULT_MANIFEST: &str = "rocm-gen.yaml";
 
@@ -36,81 +36,95 @@ pub struct Run {
 }
 
 impl Task for Run {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let (path, names) = self.manifest_and_names();
         let source = Source::read(path)?;
         let mut jobs = manifest::read(&source, self.check, &mut session.diagnostics)?;
         refuse_shared_outputs(&jobs, path, &mut session.diagnostics);
         session.diagnostics.check()?;
-        let known = || jobs.iter().map(|job| &*job.name);
-        if let Some(unknown) = names.iter().find(|name| !known().any(|known| known == *name)) {
-            let error = Diagnostic::error(format!("no job is named `{unknown}`"))
-                .in_file(path)
-                .suggest(unknown, known());
-            return Err(Usage(
-                error.help(format!("the jobs are {}", known().collect::<Vec<_>>().join(", "))),
-            )
-            .into());
+        refuse_unknown_names(&names, &jobs, path).map_err(Failure::Usage)?;
+        if !names.is_empty() {
+            jobs.retain(|job| names.iter().any(|name| *name == job.name.text));
         }
-        jobs.retain(|job| names.is_empty() || names.iter().any(|name| *name == job.name.text));
 
         start_threads();
         let run = |job: &Job<'_>| match &job.command {
             Some(command) => Session::run(command, manifest::base(path).to_owned()),
             None => Session::saying("not checked, as `append` has no --check\n"),
         };
-        let sessions: Vec<_> = jobs.par_iter().with_max_len(1).map(run).collect();
+        let outcomes: Vec<Session> = jobs.par_iter().with_max_len(1).map(run).collect();
         let mut failed = Vec::new();
-        for (job, outcome) in jobs.iter().zip(sessions) {
-            failed.extend(outcome.diagnostics.check().is_err().then_some(&*job.name));
+        for (job, outcome) in jobs.iter().zip(outcomes) {
+            let name: &str = &job.name;
+            if outcome.diagnostics.check().is_err() {
+                failed.push(name);
+            }
             session.diagnostics.append(outcome.diagnostics);
             if !self.quiet {
-                session
-                    .stdout
-                    .extend(outcome.stdout.lines().flat_map(|line| [&job.name, ": ", line, "\n"]));
+                for line in outcome.stdout.lines() {
+                    session.stdout += &format!("{name}: {line}\n");
+                }
             }
         }
-        if !failed.is_empty() {
-            bail!("{} failed: {}", counted(failed.len(), "job"), failed.join(", "));
+        if failed.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let message = format!("{} failed: {}", counted(failed.len(), "job"), failed.join(", "));
+        Err(Diagnostic::error(message).into())
     }
 }
 
 impl Run {
+    /// The first argument is the manifest if it looks like a path, and else the name of a job.
     fn manifest_and_names(&self) -> (&Path, Vec<String>) {
-        let is_manifest = |first: &&Path| {
-            folder::has_extension(first, &["yaml", "yml"]) || first.components().count() > 1
-        };
-        let manifest = self.manifest.as_deref().filter(is_manifest);
-        let first_name = self
-            .manifest
-            .iter()
-            .filter(|_| manifest.is_none())
-            .map(|first| first.display().to_string());
-        (
-            manifest.unwrap_or(Path::new(DEFAULT_MANIFEST)),
-            first_name.chain(self.jobs.iter().cloned()).collect(),
-        )
+        let mut manifest = Path::new(DEFAULT_MANIFEST);
+        let mut names = self.jobs.clone();
+        if let Some(first) = &self.manifest {
+            if folder::has_extension(first, &["yaml", "yml"]) || first.components().count() > 1 {
+                manifest = first;
+            } else {
+                names.insert(0, first.to_string_lossy().into_owned());
+            }
+        }
+        (manifest, names)
     }
+}
+
+fn refuse_unknown_names(
+    names: &[String],
+    jobs: &[Job<'_>],
+    manifest: &Path,
+) -> Result<(), Diagnostic> {
+    let known: Vec<&str> = jobs.iter().map(|job| &*job.name).collect();
+    for name in names {
+        if !known.contains(&name.as_str()) {
+            let error = Diagnostic::error(format!("no job is named `{name}`")).in_file(manifest);
+            let error = error.suggest(name, known.iter().copied());
+            return Err(error.help(format!("the jobs are {}", known.join(", "))));
+        }
+    }
+    Ok(())
 }
 
 /// Jobs run at once, so which of two writers won would be chance.
 fn refuse_shared_outputs(jobs: &[Job<'_>], manifest: &Path, diagnostics: &mut Diagnostics) {
-    let mut writers = HashMap::from([(normalize(manifest), None)]);
+    let manifest = real_path(manifest);
+    let mut writers: HashMap<PathBuf, &str> = HashMap::new();
     for Job { name, command } in jobs {
-        for output in command.iter().flat_map(Task::outputs) {
-            let message = match writers.insert(normalize(&output), Some(name)) {
-                None => continue,
-                Some(None) => format!("the job `{}` would replace the manifest", name.text),
-                Some(Some(first)) => format!(
-                    "the jobs `{}` and `{}` both write {}",
-                    first.text,
-                    name.text,
-                    output.display()
-                ),
+        let Some(command) = command else { continue };
+        for output in command.outputs() {
+            let real = real_path(&output);
+            let (job, output) = (&*name.text, output.display());
+            let message = if real == manifest {
+                format!("the job `{job}` would replace the manifest")
+            } else {
+                match writers.insert(real, job) {
+                    None => continue,
+                    Some(first) if first == job => format!("the job `{job}` writes {output} twice"),
+                    Some(first) => format!("the jobs `{first}` and `{job}` both write {output}"),
+                }
             };
-            diagnostics.push(name.span.error(message).help("give each job an output of its own"));
+            diagnostics.push(name.span.error(message).help("give each output a file of its own"));
         }
     }
 }

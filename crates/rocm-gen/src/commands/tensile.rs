@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rocm_gen_output::{Batch, Mode};
-use rocm_gen_parse::Diagnostic;
-use rocm_gen_tensile::{Appender, Assignment, Input, Kernel, Layout, Pair, Waiting};
+use rocm_gen_parse::words::counted;
+use rocm_gen_tensile::{Assignment, Input, Layout, Waiting};
 
-use crate::session::{Usage, counted, print_to_stderr};
+use crate::session::print_to_stderr;
 use crate::writing::{Tracking, Writing, describe};
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 pub(super) const ABOUT: &str = "Write Tensile's kernels into .cpp and .h pairs";
 
@@ -75,6 +74,9 @@ struct Merge {
     /// Write exactly these pairs, even if empty, for a build that must know them beforehand
     #[arg(long, value_name = "STEM")]
     pair: Vec<String>,
+    /// Drop the kernels that were appended to the folder and that the input lacks
+    #[arg(long)]
+    discard_appended: bool,
     #[command(flatten)]
     writing: Writing,
 }
@@ -108,7 +110,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Task for Tensile {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         match &self.action {
             Action::Merge(merge) => merge.run(session),
             Action::Append(append) => append.run(session),
@@ -134,8 +136,11 @@ impl Shared {
 
     /// The folder, and the files in it that are known beforehand.
     fn outputs(&self) -> Vec<PathBuf> {
-        let files = self.layout().shared_pairs(&self.output).flat_map(|pair| pair.paths());
-        std::iter::once(self.output.clone()).chain(files).collect()
+        let mut outputs = vec![self.output.clone()];
+        for pair in self.layout().shared_pairs(&self.output) {
+            outputs.extend(pair.paths());
+        }
+        outputs
     }
 
     fn waiting(&self) -> Waiting {
@@ -154,100 +159,61 @@ fn path_lines(paths: &[PathBuf]) -> String {
 }
 
 impl Merge {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let Self { shared, writing, .. } = self;
-        shared.layout().check(&mut session.diagnostics).map_err(Usage)?;
-        let assignment = match self.assign {
-            AssignmentName::RoundRobin => Assignment::RoundRobin,
-            AssignmentName::Hash => Assignment::Hash,
-            AssignmentName::Size => Assignment::Size,
-        };
         let merge = rocm_gen_tensile::Merge {
             folder: &shared.output,
             layout: shared.layout(),
-            assignment,
+            assignment: match self.assign {
+                AssignmentName::RoundRobin => Assignment::RoundRobin,
+                AssignmentName::Hash => Assignment::Hash,
+                AssignmentName::Size => Assignment::Size,
+            },
             pairs: &self.pair,
+            discards_appended: self.discard_appended,
             waiting: &shared.waiting(),
         };
+        merge.check_options(&mut session.diagnostics).map_err(Failure::Usage)?;
         let terminal = Terminal::new(writing.tracking.quiet);
+        let show_progress = |done, total| terminal.show_progress(done, total);
         // Only a merge runs long enough to be interrupted with large temporary files on disk.
         crate::process::clean_up_when_interrupted();
-        let mut batch = writing.batch();
-        let merged = merge.stage(
-            shared.input(&|done, total| terminal.show_progress(done, total)),
-            &mut batch,
-            &mut session.diagnostics,
-        )?;
-        let report = writing.tracking.commit(batch, &[])?;
+        let input = shared.input(&show_progress);
+        let mut staged = merge.stage(input, writing.batch(), &mut session.diagnostics)?;
+        writing.tracking.add_to(&mut staged.batch, &[])?;
+
+        let sources = staged.sources.clone();
+        let contents =
+            format!("{} in {}", counted(staged.kernels, "kernel"), counted(sources.len(), "pair"));
+        let report = staged.commit()?;
         if !writing.tracking.quiet {
-            session.stdout = path_lines(&merged.sources);
+            session.stdout = path_lines(&sources);
         }
-        let contents = format!(
-            "{} in {}",
-            counted(merged.kernels, "kernel"),
-            counted(merged.sources.len(), "pair")
-        );
-        let removed = match merged.finish()?.len() {
-            0 => String::new(),
-            count => format!("; removed {}", counted(count, "file")),
-        };
-        terminal.close(&format!("{} ({contents}){removed}", describe(&report)));
+        terminal.close(&describe(&report, &contents));
         Ok(())
     }
 }
 
 impl Append {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let (shared, diagnostics) = (&self.shared, &mut session.diagnostics);
-        let pair = shared
+        let target = shared
             .layout()
             .append_target(&shared.output, &self.kernel_file, diagnostics)
-            .map_err(Usage)?;
+            .map_err(Failure::Usage)?;
         let terminal = Terminal::new(self.tracking.quiet);
-        // Reading comes first, so that a slow producer never holds the lock.
-        let folder = pair.as_ref().map_or(shared.output.as_path(), Pair::folder);
-        let mut batch = Batch::new(Mode::Write);
-        let kernels = shared.input(&|done, total| terminal.show_progress(done, total)).read_all(
-            folder,
-            &mut batch,
-            diagnostics,
-        )?;
-        if kernels.iter().any(Kernel::has_group) {
-            diagnostics.push(
-                Diagnostic::warning("`append` ignores groups")
-                    .help("use `merge` to give each group its pair"),
-            );
-        }
-        let (sources, summary) = match pair {
-            Some(pair) => {
-                let [source, _] = pair.paths();
-                let appended =
-                    Appender::lock(pair, &shared.waiting())?.append(&kernels, diagnostics)?;
-                (
-                    vec![source],
-                    format!(
-                        "Appended {}; {} there already",
-                        counted(appended, "kernel"),
-                        kernels.len() - appended
-                    ),
-                )
-            }
-            None => {
-                let sources = rocm_gen_tensile::write_separately(
-                    &shared.output,
-                    &kernels,
-                    &shared.waiting(),
-                    diagnostics,
-                )?;
-                let summary = format!("Wrote {}", counted(sources.len(), "pair"));
-                (sources, summary)
-            }
-        };
-        self.tracking.commit(batch, &sources)?;
+        let show_progress = |done, total| terminal.show_progress(done, total);
+        let mut pending = target.read(shared.input(&show_progress), diagnostics)?;
+        self.tracking.add_to(&mut pending.batch, &pending.sources)?;
+
+        let (sources, kernels) = (pending.sources.clone(), pending.kernels());
+        let appended = pending.commit(&shared.waiting(), diagnostics)?;
         if !self.tracking.quiet {
             session.stdout = path_lines(&sources);
         }
-        terminal.close(&summary);
+        let repeats = kernels - appended;
+        terminal
+            .close(&format!("Appended {}; {repeats} there already", counted(appended, "kernel")));
         Ok(())
     }
 }

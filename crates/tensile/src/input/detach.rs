@@ -17,20 +17,23 @@ enum Cleanup {
     Restore,
 }
 
-type Cleanups<'s> = IndexMap<&'s [u8], Cleanup, FxBuildHasher>;
+/// What a source's directives call for.
+struct Directives<'s> {
+    own_includes: Vec<Range<usize>>,
+    macros: IndexMap<&'s [u8], Cleanup, FxBuildHasher>,
+}
 
 /// Drops the includes of the kernel's own header, and keeps its macros from the next kernel.
 pub(super) fn detach(source: &mut Vec<u8>, name: &str) {
-    let (own_includes, macros) = survey(source, name);
+    let Directives { own_includes, macros } = read_directives(source, name);
     let (mut before, mut after) = (Vec::new(), Vec::new());
-    let add = |text: &mut Vec<u8>, parts: [&[u8]; 3]| {
-        parts.into_iter().for_each(|part| text.extend_from_slice(part))
-    };
-    for (name, cleanup) in macros.into_iter().filter(|&(_, cleanup)| cleanup != Cleanup::Nothing) {
-        add(&mut after, [b"#undef ", name, b"\n"]);
+    for (name, cleanup) in macros {
+        if cleanup != Cleanup::Nothing {
+            add_line(&mut after, "#undef ", name, "");
+        }
         if cleanup == Cleanup::Restore {
-            add(&mut before, [b"#pragma push_macro(\"", name, b"\")\n"]);
-            add(&mut after, [b"#pragma pop_macro(\"", name, b"\")\n"]);
+            add_line(&mut before, "#pragma push_macro(\"", name, "\")");
+            add_line(&mut after, "#pragma pop_macro(\"", name, "\")");
         }
     }
     // A backslash on the last line would take in the first `#undef`.
@@ -44,7 +47,15 @@ pub(super) fn detach(source: &mut Vec<u8>, name: &str) {
     source.extend_from_slice(&after);
 }
 
-fn survey<'s>(source: &'s [u8], kernel_name: &str) -> (Vec<Range<usize>>, Cleanups<'s>) {
+/// Names are bytes, since a source need not be UTF-8.
+fn add_line(text: &mut Vec<u8>, start: &str, name: &[u8], end: &str) {
+    text.extend_from_slice(start.as_bytes());
+    text.extend_from_slice(name);
+    text.extend_from_slice(end.as_bytes());
+    text.push(b'\n');
+}
+
+fn read_directives<'s>(source: &'s [u8], kernel_name: &str) -> Directives<'s> {
     let mut own_includes = Vec::new();
     let mut macros = IndexMap::with_capacity_and_hasher(64, FxBuildHasher);
     let mut file = AllBranches::new(source);
@@ -74,7 +85,7 @@ fn survey<'s>(source: &'s [u8], kernel_name: &str) -> (Vec<Range<usize>>, Cleanu
             _ => {}
         }
     }
-    (own_includes, macros)
+    Directives { own_includes, macros }
 }
 
 /// Whether the `#define` just begun is a guard around code, such as a function that many kernels

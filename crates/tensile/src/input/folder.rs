@@ -3,66 +3,80 @@
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::source::read_bytes;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, folder};
+use rocm_gen_parse::{Diagnostic, folder};
 use rustc_hash::FxHashSet;
 
-use super::{Extras, Parsed, detach};
+use super::{Parsed, detach};
 use crate::kernel::Origin;
 use crate::{Kernel, Kind};
 
 /// Pairs that one thread reads at a time.
 const CHUNK_SIZE: usize = 8;
 
+pub(super) struct KernelFile {
+    source: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Default)]
 pub(super) struct Listing {
-    /// The main kernels' sources by name, then the helpers'.
-    pub pairs: Vec<(PathBuf, Kind)>,
-    static_headers: Vec<PathBuf>,
+    /// The main kernels by name, then the helpers.
+    pub kernels: Vec<KernelFile>,
+    pub static_headers: Vec<PathBuf>,
     folders: Vec<PathBuf>,
 }
 
 impl Listing {
-    pub fn read(top: &Path, diagnostics: &mut Diagnostics) -> Result<Self, Failed> {
-        let mut listing =
-            Self { pairs: Vec::new(), static_headers: Vec::new(), folders: Vec::new() };
-        for (place, kind) in [(top.to_owned(), Kind::Kernel), (top.join("Kernels"), Kind::Helper)] {
-            if !place.is_dir() {
-                continue;
-            }
-            let files = folder::files(&place, &["cpp", "h", "hpp"])
-                .map_err(|error| diagnostics.fail(error))?;
-            let (sources, mut headers): (Vec<_>, Vec<_>) =
-                files.into_iter().partition(|path| folder::has_extension(path, &["cpp"]));
-            let stems: FxHashSet<_> = sources.iter().map(|source| source.file_stem()).collect();
-            headers.retain(|header| {
-                !folder::has_extension(header, &["h"]) || !stems.contains(&header.file_stem())
-            });
-            listing.static_headers.append(&mut headers);
-            listing.pairs.extend(sources.into_iter().map(|source| (source, kind)));
-            listing.folders.push(place);
+    pub fn read(top: &Path) -> Result<Self, Diagnostic> {
+        let mut listing = Self::default();
+        listing.add_folder(top, Kind::Kernel)?;
+        let helpers = top.join("Kernels");
+        if helpers.is_dir() {
+            listing.add_folder(&helpers, Kind::Helper)?;
         }
         Ok(listing)
     }
 
-    pub fn chunks(&self) -> impl Iterator<Item = &[(PathBuf, Kind)]> + Send {
-        self.pairs.chunks(CHUNK_SIZE)
+    fn add_folder(&mut self, place: &Path, kind: Kind) -> Result<(), Diagnostic> {
+        let files = folder::files(place, &["cpp", "h", "hpp"])?;
+        let is_source = |path: &Path| folder::has_extension(path, &["cpp"]);
+        let stems: FxHashSet<_> =
+            files.iter().filter(|path| is_source(path)).map(|path| path.file_stem()).collect();
+        for path in &files {
+            if is_source(path) {
+                self.kernels.push(KernelFile { source: path.clone(), kind });
+            } else if !folder::has_extension(path, &["h"]) || !stems.contains(&path.file_stem()) {
+                self.static_headers.push(path.clone());
+            }
+        }
+        self.folders.push(place.to_owned());
+        Ok(())
     }
 
-    pub fn into_extras(self) -> Extras {
-        let kernel_files =
-            self.pairs.into_iter().flat_map(|(source, _)| [source.with_extension("h"), source]);
-        let inputs =
-            kernel_files.chain(self.static_headers.iter().cloned()).chain(self.folders).collect();
-        Extras { inputs, static_headers: self.static_headers, ..Extras::default() }
+    pub fn chunks(&self) -> impl Iterator<Item = &[KernelFile]> + Send {
+        self.kernels.chunks(CHUNK_SIZE)
+    }
+
+    /// Every file and folder that was read.
+    pub fn into_paths(mut self) -> Vec<PathBuf> {
+        let mut paths = self.folders;
+        paths.append(&mut self.static_headers);
+        for KernelFile { source, .. } in self.kernels {
+            paths.push(source.with_extension("h"));
+            paths.push(source);
+        }
+        paths
     }
 }
 
-pub(super) fn load(pairs: &[(PathBuf, Kind)]) -> Parsed {
-    let mut diagnostics = Diagnostics::default();
-    let kernels = pairs
-        .iter()
-        .filter_map(|(path, kind)| diagnostics.recover(load_pair(path, *kind)))
-        .collect();
-    Parsed { kernels, diagnostics, amount: pairs.len() as u64 }
+pub(super) fn load(files: &[KernelFile]) -> Parsed {
+    let mut parsed = Parsed { amount: files.len() as u64, ..Parsed::default() };
+    for KernelFile { source, kind } in files {
+        if let Some(kernel) = parsed.diagnostics.recover(load_pair(source, *kind)) {
+            parsed.kernels.push(kernel);
+        }
+    }
+    parsed
 }
 
 fn load_pair(path: &Path, kind: Kind) -> Result<Kernel, Diagnostic> {

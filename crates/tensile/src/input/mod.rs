@@ -4,19 +4,18 @@ mod detach;
 mod folder;
 mod pipeline;
 mod records;
+mod seen;
 
-use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use rocm_gen_output::Batch;
+use rocm_gen_output::{Batch, output_is_input};
 use rocm_gen_parse::source::read_bytes;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::folder::Listing;
-use crate::kernel::Origin;
+pub(crate) use self::seen::Seen;
 use crate::{Error, Kernel};
 
 /// Where kernels come from, and how to take them.
@@ -30,29 +29,29 @@ pub struct Input<'i> {
     pub on_progress: &'i (dyn Fn(u64, Option<u64>) + Sync),
 }
 
-/// What else reading found.
+/// What reading found besides the kernels' texts.
 #[derive(Default)]
-pub(crate) struct Extras {
-    inputs: Vec<PathBuf>,
+pub(crate) struct Findings {
+    pub seen: Seen,
     /// The headers that lie beside per-kernel files.
-    static_headers: Vec<PathBuf>,
-    /// Whether there was no kernel at all, not even a blank one.
-    pub is_empty: bool,
+    pub static_headers: Vec<StaticHeader>,
+    inputs: Vec<PathBuf>,
+    /// Whether there was any kernel, even a blank one.
+    pub has_kernels: bool,
 }
 
-impl Extras {
+pub(crate) struct StaticHeader {
+    pub name: String,
+    pub text: Vec<u8>,
+}
+
+impl Findings {
     /// Notes the inputs, and copies the static headers to `output`.
-    pub fn add_to(
-        self,
-        batch: &mut Batch,
-        output: &Path,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<(), Error> {
+    pub fn add_to(&mut self, batch: &mut Batch, output: &Path) -> Result<(), Diagnostic> {
         for header in &self.static_headers {
-            let text = read_bytes(header).map_err(|error| diagnostics.fail(error))?;
-            batch.add(&output.join(header.file_name().unwrap_or_default()), &text)?;
+            batch.add(&output.join(&header.name), &header.text)?;
         }
-        batch.depend_on(self.inputs);
+        batch.depend_on(self.inputs.drain(..));
         Ok(())
     }
 }
@@ -67,40 +66,38 @@ struct Parsed {
 }
 
 impl Input<'_> {
-    /// All the kernels, in memory and each once. What else the folder `output` needs goes to
-    /// `batch`.
-    pub fn read_all(
-        self,
-        output: &Path,
-        batch: &mut Batch,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Vec<Kernel>, Error> {
-        let mut kernels = Vec::new();
-        let keep = |kernel| {
-            kernels.push(kernel);
-            Ok(())
-        };
-        self.for_each(output, diagnostics, keep)?.add_to(batch, output, diagnostics)?;
-        Ok(kernels)
+    /// The input as messages name it.
+    pub(crate) fn name(&self) -> &Path {
+        if self.is_standard_input() { Path::new("<stdin>") } else { self.path }
+    }
+
+    /// Fails if the input is the folder `output` itself.
+    pub(crate) fn refuse_as_output(&self, output: &Path) -> Result<(), Diagnostic> {
+        if self.is_folder() && same_file::is_same_file(self.path, output).unwrap_or(false) {
+            return Err(output_is_input(output));
+        }
+        Ok(())
     }
 
     /// Hands on each kernel that has a source and is no repeat. After a fault, it only reads on for
     /// more.
-    pub(crate) fn for_each(
-        self,
-        output: &Path,
+    pub(crate) fn read(
+        &self,
         diagnostics: &mut Diagnostics,
         mut take: impl FnMut(Kernel) -> Result<(), Error> + Send,
-    ) -> Result<Extras, Error> {
-        let mut seen = Seen::default();
-        let (mut done, mut is_empty) = (0, true);
+    ) -> Result<Findings, Error> {
+        let mut findings = Findings::default();
+        let mut done = 0;
         let mut consume = |parsed: Parsed, total: Option<u64>, diagnostics: &mut Diagnostics| {
             diagnostics.append(parsed.diagnostics);
-            is_empty &= parsed.kernels.is_empty();
-            for kernel in parsed.kernels.into_iter().filter(|kernel| !kernel.is_blank()) {
-                if diagnostics.recover(seen.is_new(&kernel)) == Some(true)
-                    && diagnostics.check().is_ok()
-                {
+            for kernel in parsed.kernels {
+                findings.has_kernels = true;
+                if kernel.is_blank() {
+                    continue;
+                }
+                findings.seen.refuse_too_many(&kernel.label)?;
+                let is_new = diagnostics.recover(findings.seen.add(&kernel.label));
+                if is_new == Some(true) && diagnostics.check().is_ok() {
                     take(kernel)?;
                 }
             }
@@ -108,80 +105,54 @@ impl Input<'_> {
             (self.on_progress)(done, total);
             if diagnostics.is_full() { Err(Error::Input) } else { Ok(()) }
         };
-        let mut extras = if !self.is_standard_input() && self.path.is_dir() {
-            if same_file::is_same_file(self.path, output).unwrap_or(false) {
-                return Err(rocm_gen_output::Error::IsInput(output.to_owned()).into());
-            }
-            let listing = Listing::read(self.path, diagnostics)?;
-            let total = Some(listing.pairs.len() as u64);
+        if self.is_folder() {
+            let listing = Listing::read(self.path)?;
+            let total = Some(listing.kernels.len() as u64);
             pipeline::run(listing.chunks(), folder::load, |parsed| {
                 consume(parsed, total, diagnostics)
             })?;
-            listing.into_extras()
-        } else {
-            let (reader, total, name) = self
-                .open()
-                .map_err(|error| diagnostics.fail(Diagnostic::unreadable(self.path, &error)))?;
-            let chunks = records::Chunks::new(reader, name);
-            pipeline::run(
-                chunks,
-                |chunk| records::parse(chunk, self.keep_going),
-                |parsed| consume(parsed, total, diagnostics),
-            )?;
-            Extras {
-                inputs: total.map(|_| self.path.to_owned()).into_iter().collect(),
-                ..Extras::default()
+            for path in &listing.static_headers {
+                let name = rocm_gen_parse::folder::name(path);
+                findings.static_headers.push(StaticHeader { name, text: read_bytes(path)? });
             }
-        };
+            findings.inputs = listing.into_paths();
+        } else {
+            let Stream { reader, length } =
+                self.open().map_err(|error| Diagnostic::unreadable(self.path, &error))?;
+            pipeline::run(
+                records::Chunks::new(reader, self.name()),
+                |chunk| records::parse(chunk, self.keep_going),
+                |parsed| consume(parsed, length, diagnostics),
+            )?;
+            if length.is_some() {
+                findings.inputs.push(self.path.to_owned());
+            }
+        }
         diagnostics.check()?;
-        extras.is_empty = is_empty;
-        Ok(extras)
+        Ok(findings)
     }
 
     fn is_standard_input(&self) -> bool {
         self.path == Path::new("-")
     }
 
-    /// The stream, its length if it is a regular file, and its name in messages.
-    fn open(&self) -> io::Result<(Box<dyn Read + Send>, Option<u64>, &Path)> {
+    fn is_folder(&self) -> bool {
+        !self.is_standard_input() && self.path.is_dir()
+    }
+
+    fn open(&self) -> io::Result<Stream> {
         if self.is_standard_input() {
-            return Ok((Box::new(io::stdin()), None, Path::new("<stdin>")));
+            return Ok(Stream { reader: Box::new(io::stdin()), length: None });
         }
         let file = File::open(self.path)?;
-        let length = Some(file.metadata()?)
-            .filter(|metadata| metadata.is_file())
-            .map(|metadata| metadata.len());
-        Ok((Box::new(file), length, self.path))
+        let metadata = file.metadata()?;
+        let length = if metadata.is_file() { Some(metadata.len()) } else { None };
+        Ok(Stream { reader: Box::new(file), length })
     }
 }
 
-/// The kernels read so far, by name.
-#[derive(Default)]
-struct Seen {
-    texts: FxHashMap<String, ([u64; 2], Option<Origin>)>,
-    /// Each group is a code object of its own, so one kernel may be in several.
-    places: FxHashSet<(String, Option<String>)>,
-}
-
-impl Seen {
-    fn is_new(&mut self, Kernel { label, .. }: &Kernel) -> Result<bool, Diagnostic> {
-        let digests = label.fingerprints.map(|fingerprint| fingerprint.digest);
-        match self.texts.entry(label.name.clone()) {
-            Entry::Vacant(vacant) => drop(vacant.insert((digests, label.origin.clone()))),
-            Entry::Occupied(first) if first.get().0 == digests => {}
-            Entry::Occupied(first) => {
-                let place =
-                    first.get().1.as_ref().map(|origin| {
-                        format!(" than at {}:{}", origin.path.display(), origin.line)
-                    });
-                let error = Diagnostic::error(format!(
-                    "`{}` has other text here{}",
-                    label.name,
-                    place.unwrap_or_default()
-                ));
-                return Err(label.blame(error.help("give each kernel a name of its own")));
-            }
-        }
-        Ok(self.places.insert((label.name.clone(), label.group.clone())))
-    }
+struct Stream {
+    reader: Box<dyn Read + Send>,
+    /// Known if it is a regular file.
+    length: Option<u64>,
 }

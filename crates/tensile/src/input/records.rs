@@ -11,7 +11,6 @@ use rocm_gen_parse::limits::RECORD_SIZE;
 use rocm_gen_parse::{Diagnostic, Diagnostics, source, spelling};
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_bytes::ByteBuf;
 
 use super::Parsed;
 use crate::kernel::Origin;
@@ -139,8 +138,8 @@ pub(super) fn parse(chunk: Result<Chunk, Diagnostic>, keep_going: bool) -> Parse
 struct Record {
     name: String,
     kind: Kind,
-    /// As bytes, the texts pass unchecked, so that one which is not UTF-8 is copied as it is.
-    texts: [ByteBuf; 2],
+    source: Text,
+    header: Text,
     group: Option<String>,
     error_code: i64,
     unknown_field: Option<String>,
@@ -163,18 +162,43 @@ impl Record {
         if self.error_code != 0 {
             let message =
                 format!("generating `{}` failed with error {}", self.name, self.error_code);
-            diagnostics.push(origin.blame(match keep_going {
-                true => Diagnostic::warning(message + ", so it is dropped"),
-                false => Diagnostic::error(message).help("pass --keep-going to drop such kernels"),
+            diagnostics.push(origin.blame(if keep_going {
+                Diagnostic::warning(message + ", so it is dropped")
+            } else {
+                Diagnostic::error(message).help("pass --keep-going to drop such kernels")
             }));
             return None;
         }
-        let [source, header] = self.texts.map(ByteBuf::into_vec);
-        let kernel = Kernel::new(self.name, self.kind, source, header);
-        let kernel = self.group.into_iter().fold(kernel, |kernel, group| kernel?.in_group(group));
+        let mut kernel = Kernel::new(self.name, self.kind, self.source.0, self.header.0);
+        if let Some(group) = self.group {
+            kernel = kernel.and_then(|kernel| kernel.in_group(group));
+        }
         let mut kernel = diagnostics.recover(kernel.map_err(|error| origin.blame(error)))?;
         kernel.label.origin = Some(origin);
         Some(kernel)
+    }
+}
+
+/// A string as bytes. They pass unchecked, so that text which is not UTF-8 is copied as it is.
+struct Text(Vec<u8>);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(TextVisitor)
+    }
+}
+
+struct TextVisitor;
+
+impl Visitor<'_> for TextVisitor {
+    type Value = Text;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
+        Ok(Text(bytes.to_vec()))
     }
 }
 
@@ -233,15 +257,17 @@ impl<'de> Visitor<'de> for RecordVisitor {
                 .parse()
                 .map_err(|_| de::Error::custom("\"err\" must be a whole number"))?,
         };
-        let missing = de::Error::missing_field;
-        // A kernel that failed may well have no text.
-        let text = |text: Option<ByteBuf>, field| {
-            text.or((error_code != 0).then(ByteBuf::new)).ok_or_else(|| missing(field))
+        let text = |text: Option<Text>, field: &str| match text {
+            Some(text) => Ok(text),
+            // A kernel that failed may well have no text.
+            None if error_code != 0 => Ok(Text(Vec::new())),
+            None => Err(de::Error::custom(format!("the field `{field}` is missing or null"))),
         };
         Ok(Record {
-            name: name.ok_or_else(|| missing("name"))?,
+            name: name.ok_or_else(|| de::Error::missing_field("name"))?,
             kind: kind.unwrap_or_default(),
-            texts: [text(source, "src")?, text(header, "header")?],
+            source: text(source, "src")?,
+            header: text(header, "header")?,
             group: group.filter(|group| !group.is_empty()),
             error_code,
             unknown_field,

@@ -1,101 +1,83 @@
-//! The pairs that the last merge wrote, so that the next can remove those it no longer plans.
+//! The files that the last merge wrote, so that the next can remove those it no longer plans.
 
-use std::fs::{self, File};
-use std::hash::Hasher;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
 
-use rocm_gen_output::{Batch, Mode};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
-use rustc_hash::FxHashSet;
+use rocm_gen_output::Batch;
+use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::{VERSION, index};
+use super::files::{self, INVENTORY, VERSION};
 use crate::error::{At, if_present};
 use crate::kernel::check_pair_stem;
-use crate::{Error, Pair};
+use crate::migration::AsMerged;
+use crate::pair::Both;
 
-#[derive(Serialize, Deserialize)]
-struct Inventory {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Inventory {
     version: u64,
-    pairs: Vec<Written>,
+    /// The stems of the pairs.
+    pub pairs: BTreeSet<String>,
+    pub headers: Vec<CopiedHeader>,
+    /// What version 1 knew of each pair.
+    #[serde(skip)]
+    pub as_merged: BTreeMap<String, Both<AsMerged>>,
 }
 
-/// A pair as a merge wrote it.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Written {
-    pub stem: String,
-    /// The length and digest of each file.
-    pub files: [[u64; 2]; 2],
+/// A static header, which has no markers to tell whether it is as it was copied.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CopiedHeader {
+    pub name: String,
+    digest: u64,
 }
 
-/// Pairs that are no longer planned, and that nobody has changed.
-pub(crate) struct Leftovers(Vec<Pair>);
-
-/// Adds the new inventory to `batch`, and sorts out the pairs that only the old one has.
-pub(crate) fn update(
-    folder: &Path,
-    mut pairs: Vec<Written>,
-    batch: &mut Batch,
-    diagnostics: &mut Diagnostics,
-) -> Result<Leftovers, Error> {
-    let path = super::path(folder, "merged.json");
-    let text = if_present(fs::read(&path)).at(&path)?.unwrap_or_default();
-    let mut earlier = super::parse_json(&path, &text)?
-        .map_or_else(Vec::new, |inventory: Inventory| inventory.pairs);
-    let planned: FxHashSet<_> = pairs.iter().map(|pair| &pair.stem).collect();
-    earlier.retain(|Written { stem, .. }| !planned.contains(stem) && check_pair_stem(stem).is_ok());
-    let mut leftovers = Vec::new();
-    for written in earlier {
-        let pair = Pair::new(folder, &written.stem);
-        let paths = pair.paths();
-        let [source, header] =
-            [0, 1].map(|side| is_as_written(&paths[side], written.files[side]).at(&paths[side]));
-        let states = [source?, header?];
-        if states.contains(&Some(false)) {
-            let warning = Diagnostic::warning(
-                "this pair is no longer planned, but it has been changed, so it is kept",
-            );
-            diagnostics.push(warning.in_file(&paths[0]).help("remove it by hand"));
-            pairs.push(written);
-        } else if batch.mode() == Mode::Write {
-            leftovers.push(pair);
-        } else {
-            let present = paths.iter().zip(states).filter(|(_, state)| state.is_some());
-            present.for_each(|(path, _)| batch.add_obsolete(path));
-        }
+impl CopiedHeader {
+    pub fn new(name: &str, text: &[u8]) -> Self {
+        Self { name: name.to_owned(), digest: XxHash3_64::oneshot(text) }
     }
-    let text = serde_json::to_vec(&Inventory { version: VERSION, pairs })
-        .expect("the inventory is plain data");
-    batch.add_record(&path, &text)?;
-    Ok(Leftovers(leftovers))
 }
 
-/// `None` if the file is gone.
-fn is_as_written(path: &Path, [length, digest]: [u64; 2]) -> io::Result<Option<bool>> {
-    let Some(metadata) = if_present(path.symlink_metadata())? else { return Ok(None) };
-    if !metadata.is_file() || metadata.len() != length {
-        return Ok(Some(false));
-    }
-    let (mut file, mut hasher) = (File::open(path)?, XxHash3_64::new());
-    let mut buffer = vec![0; 1 << 16];
-    while let count @ 1.. = file.read(&mut buffer)? {
-        hasher.write(&buffer[..count]);
-    }
-    Ok(Some(hasher.finish() == digest))
+#[derive(Default, Deserialize)]
+struct InventoryOfVersion1 {
+    pairs: Vec<PairOfVersion1>,
 }
 
-impl Leftovers {
-    pub fn remove(self) -> Result<Vec<PathBuf>, Error> {
-        let mut removed = Vec::new();
-        for pair in self.0 {
-            for path in pair.paths() {
-                removed.extend(if_present(fs::remove_file(&path)).at(&path)?.map(|()| path));
+#[derive(Deserialize)]
+struct PairOfVersion1 {
+    stem: String,
+    files: Both<AsMerged>,
+}
+
+impl Inventory {
+    /// One that is missing or damaged is empty.
+    pub fn read(folder: &Path) -> Result<Self, Diagnostic> {
+        let path = files::path(folder, INVENTORY);
+        let json = if_present(fs::read(&path)).at(&path)?.unwrap_or_default();
+        let mut inventory = Self::default();
+        if files::version(&path, &json)? == Some(1) {
+            let old: InventoryOfVersion1 = serde_json::from_slice(&json).unwrap_or_default();
+            for PairOfVersion1 { stem, files } in old.pairs {
+                inventory.pairs.insert(stem.clone());
+                inventory.as_merged.insert(stem, files);
             }
-            let index = index::path(&pair);
-            if_present(fs::remove_file(&index)).at(&index)?;
+        } else {
+            inventory = serde_json::from_slice(&json).unwrap_or_default();
         }
-        Ok(removed)
+        inventory.pairs.retain(|stem| check_pair_stem(stem).is_ok());
+        inventory.as_merged.retain(|stem, _| inventory.pairs.contains(stem));
+        inventory.headers.retain(|header| files::is_below(Path::new(&header.name)));
+        Ok(inventory)
+    }
+
+    pub fn add_to(mut self, batch: &mut Batch, folder: &Path) -> Result<(), Diagnostic> {
+        self.version = VERSION;
+        let json = serde_json::to_vec(&self).expect("the inventory is plain data");
+        match batch.add_record(&files::path(folder, INVENTORY), &json) {
+            // A folder that is up to date may be read-only, and have been copied without its state.
+            Err(_) if !batch.has_changes() => Ok(()),
+            outcome => outcome,
+        }
     }
 }

@@ -1,275 +1,300 @@
-//! Makes an append to two files and an index one step, whenever the process is killed.
+//! Makes an append to two files one step, whenever the process is killed.
 //!
-//! The journal holds all that is about to be written. Then come the source, the header and the
-//! index, and the journal is removed. Whoever finds one completes the append if it had begun.
-//! Completing never has to guess which text is ours to cut, as undoing would.
+//! The journal holds all that is about to be written. Then come the source and the header, and the
+//! journal is removed. Whoever finds one completes the append if it had begun. Completing never has
+//! to guess which text is ours to cut, as undoing would.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::while_in_use;
+use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 
-use super::VERSION;
-use super::extent::{PairFile, PairFiles};
-use super::index::{Entry, Index};
-use crate::error::{At, if_present};
+use super::files::{self, BUFFER_SIZE, JOURNAL, VERSION};
+use crate::error::{At, DISCARD_HELP, if_present};
 use crate::kernel::check_stem;
-use crate::pair::{Tail, has_banner};
-use crate::{Error, Kernel, Pair};
+use crate::marker::PREFIX;
+use crate::migration;
+use crate::pair::{Both, Pair, Side};
+use crate::scan::{lacks_line_break, length_of, line_at, read_range};
 
 /// A kill ends a write between two pages, and every page size is a multiple of this.
 const PAGE: u64 = 4096;
-/// Another program's text may, by chance, go on as ours would have for this many bytes.
-const COINCIDENCE: u64 = 64;
 
-/// More than the banner and line breaks around one kernel.
-const FRAMING: usize = 64;
-
-/// The first line of the journal; the two texts follow it.
+/// The first line of the journal. The source's text follows it, and then the header's.
 #[derive(Serialize, Deserialize)]
 struct Heading {
     version: u64,
     stem: String,
-    offsets: [u64; 2],
-    lengths: [usize; 2],
-    entries: Vec<Entry>,
+    /// Where the texts go.
+    offsets: Both<u64>,
+    lengths: Both<u64>,
+    /// A digest of the page before each offset, to notice a file that has been written anew.
+    before: Option<Both<u64>>,
+    /// The kernels of a journal of version 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    entries: Vec<migration::Entry>,
 }
 
-/// One append, as it is put together and carried out.
-pub(crate) struct Journal {
+struct Journal {
     pair: Pair,
-    offsets: [u64; 2],
-    texts: [Vec<u8>; 2],
-    tails: [Tail; 2],
-    entries: Vec<Entry>,
+    heading: Heading,
+    /// Where the texts start in the journal.
+    start: u64,
+}
+
+/// What a file has where the journal's text belongs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    /// It ends after this many bytes of the text.
+    EndsAfter(u64),
+    Whole,
+    /// Another program's text, and none of ours.
+    Overtaken,
+    /// Another program has written it anew, or after a part of our text whose markers show that.
+    Changed,
+    /// Text that may be a part of ours, and then another program's.
+    Doubtful {
+        common: u64,
+    },
+}
+
+/// Adds to both files what `fill` writes for each, or leaves them as they were.
+pub(crate) fn append(
+    pair: &Pair,
+    offsets: Both<u64>,
+    lengths: Both<u64>,
+    mut fill: impl FnMut(Side, &mut dyn Write) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let existed = Both::from_fn(|side| pair.path(side).symlink_metadata().is_ok());
+    let before = Both::try_from_fn(|side| digest_before(&pair.path(side), offsets[side]))?;
+    let stem = pair.stem.clone();
+    let heading = Heading {
+        version: VERSION,
+        stem,
+        offsets,
+        lengths,
+        before: Some(before),
+        entries: Vec::new(),
+    };
+    let mut journal = Journal { pair: pair.clone(), heading, start: 0 };
+    journal.save(|output| {
+        fill(Side::Source, output)?;
+        fill(Side::Header, output)
+    })?;
+
+    let outcome =
+        journal.write_rest(Side::Source, 0).and_then(|()| journal.write_rest(Side::Header, 0));
+    if outcome.is_err() {
+        // Header first: a kill in between then leaves what a kill while writing would.
+        for side in [Side::Header, Side::Source] {
+            journal.roll_back(side, existed[side])?;
+        }
+    }
+    discard(&pair.folder).and(outcome)
+}
+
+/// Completes or forgets the append whose journal lies in `folder`, if one does.
+pub(super) fn recover(folder: &Path) -> Result<(), Diagnostic> {
+    if !path(folder).exists() {
+        return Ok(());
+    }
+    // Only a power loss damages a journal, and the markers show what that did to the pair.
+    if let Some(mut journal) = Journal::read(folder)? {
+        journal.complete()?;
+    }
+    discard(folder)
+}
+
+pub(super) fn discard(folder: &Path) -> Result<(), Diagnostic> {
+    let path = path(folder);
+    if_present(while_in_use(|| fs::remove_file(&path))).at(&path)?;
+    Ok(())
 }
 
 fn path(folder: &Path) -> PathBuf {
-    super::path(folder, "journal")
+    files::path(folder, JOURNAL)
+}
+
+fn digest_before(path: &Path, offset: u64) -> Result<u64, Diagnostic> {
+    Ok(XxHash3_64::oneshot(&read_range(path, offset.saturating_sub(PAGE)..offset)?))
 }
 
 impl Journal {
-    pub fn begin(pair: &Pair, files: &mut PairFiles) -> Result<Self, Error> {
-        let tails = files.tails()?;
-        let offsets = tails.each_ref().map(|tail| tail.end);
-        let mut journal = Self {
-            pair: pair.clone(),
-            offsets,
-            texts: Default::default(),
-            tails,
-            entries: Vec::new(),
-        };
-        for (side, preamble) in
-            pair.preambles().iter().enumerate().filter(|&(side, _)| offsets[side] == 0)
-        {
-            journal.push(side, preamble.as_bytes());
+    fn read(folder: &Path) -> Result<Option<Self>, Diagnostic> {
+        let path = path(folder);
+        let mut line = Vec::new();
+        BufReader::new(File::open(&path).at(&path)?).read_until(b'\n', &mut line).at(&path)?;
+        files::version(&path, &line)?;
+        let Ok(heading) = serde_json::from_slice::<Heading>(&line) else { return Ok(None) };
+        let start = line.len() as u64;
+        let end =
+            start.saturating_add(heading.lengths.source).saturating_add(heading.lengths.header);
+        if end != length_of(&path)? || check_stem("pair", &heading.stem).is_err() {
+            return Ok(None);
         }
-        Ok(journal)
+        Ok(Some(Self { pair: Pair::new(folder, &heading.stem), heading, start }))
     }
 
-    /// Makes room for `kernels`, so that a large call does not copy its text again and again.
-    pub fn reserve(&mut self, kernels: &[Kernel]) {
-        for (side, text) in self.texts.iter_mut().enumerate() {
-            text.reserve(kernels.iter().map(|kernel| kernel.texts[side].len() + FRAMING).sum());
+    fn save(
+        &mut self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Diagnostic> {
+        let line = serde_json::to_string(&self.heading).expect("the heading is plain data") + "\n";
+        self.start = line.len() as u64;
+        let saved = files::replace(&path(&self.pair.folder), |output| {
+            output.write_all(line.as_bytes())?;
+            fill(output)
+        });
+        // The user's concern is the pair, not the journal.
+        saved.at(&self.pair.path(Side::Source))
+    }
+
+    /// The text for one file, without its first `skipped` bytes.
+    fn text(&self, side: Side, skipped: u64) -> io::Result<BufReader<io::Take<File>>> {
+        let lengths = self.heading.lengths;
+        let start = if side == Side::Header { self.start + lengths.source } else { self.start };
+        let mut file = File::open(path(&self.pair.folder))?;
+        file.seek(SeekFrom::Start(start + skipped))?;
+        Ok(BufReader::with_capacity(BUFFER_SIZE, file.take(lengths[side] - skipped)))
+    }
+
+    /// Opens the file after the lock is taken and closes it before, which is what NFS needs to show
+    /// each writer the true end.
+    fn write_rest(&self, side: Side, written: u64) -> Result<(), Diagnostic> {
+        let path = self.pair.path(side);
+        let mut file = open_to_append(&path)?;
+        let old_length = file.metadata().at(&path)?.len();
+        let count = io::copy(&mut self.text(side, written).at(&path)?, &mut file).at(&path)?;
+        // NFS writes lazily, and reports a full disk only on closing, where Rust does not look.
+        if file.metadata().at(&path)?.len() < old_length + count {
+            return Err(io::ErrorKind::WriteZero.into()).at(&path);
         }
+        Ok(())
     }
 
-    fn push(&mut self, side: usize, bytes: &[u8]) {
-        self.texts[side].extend(bytes);
-        self.tails[side].advance(bytes);
-    }
-
-    /// Adds those of the kernel's texts that `entry` has no offset for, and returns it completed.
-    pub fn add(&mut self, kernel: &Kernel, mut entry: Entry) -> Entry {
-        for (side, extent) in
-            entry.extents.iter_mut().enumerate().filter(|(_, extent)| extent.offset.is_none())
-        {
-            // On lines of its own, the text can be found again wherever it is moved.
-            self.push(side, self.tails[side].missing_break());
-            let pieces = self.tails[side].framed(kernel.label.kind, &kernel.texts[side]);
-            extent.offset = Some(self.tails[side].text_offset(pieces));
-            pieces.into_iter().for_each(|piece| self.push(side, piece));
-            self.push(side, self.tails[side].missing_break());
-        }
-        self.entries.push(entry);
-        entry
-    }
-
-    /// Carries the append out, or leaves both files as they were.
-    pub fn commit(self) -> Result<(), Error> {
-        if self.entries.is_empty() && self.texts.iter().all(Vec::is_empty) {
+    fn roll_back(&self, side: Side, existed: bool) -> Result<(), Diagnostic> {
+        let path = self.pair.path(side);
+        let (offset, length) = (self.heading.offsets[side], length_of(&path)?);
+        if !path.is_file() || length != offset + self.common_length(side).at(&path)? {
             return Ok(());
         }
-        let paths = self.pair.paths();
-        let existed = paths.each_ref().map(|path| path.symlink_metadata().is_ok());
-        self.save()?;
-        let outcome = (0..2)
-            .try_for_each(|side| append(&paths[side], &self.texts[side]))
-            .and_then(|()| self.update_index());
-        if outcome.is_err() {
-            // Header first: a kill in between then leaves what a kill while writing would.
-            for side in [1, 0] {
-                self.roll_back(side, &paths[side], existed[side])?;
+        if !existed {
+            fs::remove_file(&path).at(&path)?;
+        } else if length > offset {
+            // An append-mode handle cannot truncate on Windows.
+            OpenOptions::new().write(true).open(&path).at(&path)?.set_len(offset).at(&path)?;
+        }
+        Ok(())
+    }
+
+    /// How many bytes of the text the file has at their place.
+    fn common_length(&self, side: Side) -> io::Result<u64> {
+        let Some(mut file) = if_present(File::open(self.pair.path(side)))? else { return Ok(0) };
+        file.seek(SeekFrom::Start(self.heading.offsets[side]))?;
+        let mut found = BufReader::with_capacity(BUFFER_SIZE, file);
+        let mut ours = self.text(side, 0)?;
+        let mut common = 0;
+        loop {
+            let pairs = found.fill_buf()?.iter().zip(ours.fill_buf()?);
+            let count = pairs.take_while(|(found, ours)| found == ours).count();
+            if count == 0 {
+                return Ok(common);
+            }
+            found.consume(count);
+            ours.consume(count);
+            common += count as u64;
+        }
+    }
+
+    fn progress(&self, side: Side) -> Result<Progress, Diagnostic> {
+        let path = self.pair.path(side);
+        let (offset, length) = (self.heading.offsets[side], length_of(&path)?);
+        if length < offset {
+            return Ok(Progress::Changed);
+        }
+        if let Some(before) = self.heading.before
+            && before[side] != digest_before(&path, offset)?
+        {
+            return Ok(Progress::Changed);
+        }
+        let common = self.common_length(side).at(&path)?;
+        // Any program's text may start with a line break and a comment.
+        let is_telling = common > PREFIX.len() as u64;
+        let may_be_torn = (offset + common) / PAGE > offset / PAGE;
+        Ok(if common == self.heading.lengths[side] {
+            Progress::Whole
+        } else if offset + common == length {
+            Progress::EndsAfter(common)
+        } else if is_telling && self.heading.version > 1 {
+            Progress::Changed
+        } else if is_telling || may_be_torn {
+            Progress::Doubtful { common }
+        } else {
+            Progress::Overtaken
+        })
+    }
+
+    fn complete(&mut self) -> Result<(), Diagnostic> {
+        let progress = Both::try_from_fn(|side| self.progress(side))?;
+        for side in Side::BOTH {
+            if let Progress::Doubtful { common } = progress[side] {
+                return Err(self.doubt(side, common)?);
             }
         }
-        self.discard().and(outcome)
-    }
-
-    fn save(&self) -> Result<(), Error> {
-        let heading = Heading {
-            version: VERSION,
-            stem: self.pair.stem.clone(),
-            offsets: self.offsets,
-            lengths: self.texts.each_ref().map(Vec::len),
-            entries: self.entries.clone(),
-        };
-        let heading = serde_json::to_vec(&heading).expect("the heading is plain data");
-        super::replace(&path(&self.pair.folder), &[&heading, b"\n", &self.texts[0], &self.texts[1]])
-            // The user's concern is the pair, not the journal.
-            .map_err(|error| match error {
-                Error::Io(_, cause) => Error::Io(self.pair.paths()[0].clone(), cause),
-                other => other,
-            })
-    }
-
-    fn discard(&self) -> Result<(), Error> {
-        let path = path(&self.pair.folder);
-        fs::remove_file(&path).at(&path)
-    }
-
-    fn update_index(&self) -> Result<(), Error> {
-        Index::open(&self.pair)?.insert(&self.entries, PairFiles::open(&self.pair)?.marks()?)
-    }
-
-    fn roll_back(&self, side: usize, path: &Path, existed: bool) -> Result<(), Error> {
-        match self.progress(side)? {
-            Progress { is_at_end: true, .. } if !existed => {
-                if_present(fs::remove_file(path)).map(drop).at(path)
+        if !self.heading.entries.is_empty() {
+            migration::extend_index(&self.pair, &self.heading.entries)?;
+        }
+        match progress.source {
+            Progress::EndsAfter(written @ 1..) => self.write_rest(Side::Source, written)?,
+            Progress::Whole => {}
+            _ => return Ok(()),
+        }
+        match progress.header {
+            Progress::EndsAfter(written) => self.write_rest(Side::Header, written),
+            Progress::Overtaken => {
+                self.move_to_end_of_header()?;
+                self.write_rest(Side::Header, 0)
             }
-            // An append-mode handle cannot truncate on Windows.
-            Progress { is_at_end: true, written: 1.. } => OpenOptions::new()
-                .write(true)
-                .open(path)
-                .and_then(|file| file.set_len(self.offsets[side]))
-                .at(path),
             _ => Ok(()),
         }
     }
 
-    fn progress(&self, side: usize) -> Result<Progress, Error> {
-        let (offset, text) = (self.offsets[side], &self.texts[side]);
-        let mut file = PairFile::open(self.pair.paths()[side].clone())?;
-        let found = file.read(offset, text.len() as u64)?;
-        let common =
-            found.iter().zip(text).take_while(|(found, ours)| found == ours).count() as u64;
-        let is_at_end = offset + common == file.length;
-        if is_at_end || common == text.len() as u64 {
-            return Ok(Progress { written: common as usize, is_at_end });
+    /// Saves the journal anew, with the header's text to go after all that is there now.
+    fn move_to_end_of_header(&mut self) -> Result<(), Diagnostic> {
+        let header = self.pair.path(Side::Header);
+        if lacks_line_break(&header, length_of(&header)?)? {
+            open_to_append(&header)?.write_all(b"\n").at(&header)?;
         }
-        // Another program's text follows, or this was never ours: kernels often start alike. It is
-        // ours if it ends where a kill would have ended it, and has our banner or fills a page.
-        let past_page = (offset + common) % PAGE;
-        let torn = &text[..common.saturating_sub(past_page) as usize];
-        let is_ours = if has_banner(torn) {
-            past_page < COINCIDENCE
-        } else {
-            past_page == 0 && common >= PAGE
-        };
-        Ok(Progress { written: if is_ours { torn.len() } else { 0 }, is_at_end })
+        let offset = length_of(&header)?;
+        self.heading.offsets.header = offset;
+        if let Some(before) = &mut self.heading.before {
+            before.header = digest_before(&header, offset)?;
+        }
+        let texts = Both::try_from_fn(|side| self.text(side, 0).at(&header))?;
+        self.save(|output| io::copy(&mut texts.source.chain(texts.header), output).map(drop))
     }
 
-    /// Writes what one file still lacks.
-    fn complete(&mut self, side: usize) -> Result<(), Error> {
-        let path = &self.pair.paths()[side];
-        let Progress { mut written, is_at_end } = self.progress(side)?;
-        if written < self.texts[side].len() && !is_at_end {
-            // Another program has written since, so our text starts again after all of that.
-            let old_offset = self.offsets[side];
-            cut_out(path, old_offset, written as u64).at(path)?;
-            self.offsets[side] = PairFile::open(path.clone())?.length;
-            let offsets =
-                self.entries.iter_mut().filter_map(|entry| entry.extents[side].offset.as_mut());
-            offsets
-                .filter(|offset| **offset >= old_offset)
-                .for_each(|offset| *offset = *offset - old_offset + self.offsets[side]);
-            self.save()?;
-            written = 0;
-        }
-        append(path, &self.texts[side][written..])
+    fn doubt(&self, side: Side, common: u64) -> Result<Diagnostic, Diagnostic> {
+        let file = self.pair.path(side);
+        let offset = self.heading.offsets[side];
+        let last_line = line_at(&file, offset + common).at(&file)?;
+        let message = format!(
+            "an append was killed here, and another program has written since; the text up to line \
+             {last_line} may be either's"
+        );
+        let error =
+            Diagnostic::error(message).at_line(&file, line_at(&file, offset).at(&file)?, b"", 0);
+        let journal = path(&self.pair.folder);
+        let error = error
+            .help(format!("remove any kernel that is cut short, and then {}", journal.display()));
+        Ok(error.help(format!("or merge the folder anew, and {DISCARD_HELP}")))
     }
 }
 
-/// How much of a journal's text is in its file.
-struct Progress {
-    written: usize,
-    /// Whether the file ends right after that.
-    is_at_end: bool,
-}
-
-/// Completes or forgets the append whose journal lies in `folder`, if one does.
-pub(super) fn recover(folder: &Path) -> Result<(), Error> {
-    let path = path(folder);
-    let Some(bytes) = if_present(fs::read(&path)).at(&path)? else { return Ok(()) };
-    let (heading, texts) = bytes.split_at(memchr::memchr(b'\n', &bytes).map_or(0, |end| end + 1));
-    let is_whole = |heading: &Heading| {
-        heading.lengths[0].checked_add(heading.lengths[1]) == Some(texts.len())
-            && check_stem("pair", &heading.stem).is_ok()
-    };
-    // Only a power loss damages a journal, and the next append notices what that did to the pair.
-    if let Some(Heading { stem, offsets, lengths, entries, .. }) =
-        super::parse_json(&path, heading)?.filter(is_whole)
-    {
-        let (source, header) = texts.split_at(lengths[0]);
-        let texts = [source.to_vec(), header.to_vec()];
-        let mut journal = Journal {
-            pair: Pair::new(folder, &stem),
-            offsets,
-            texts,
-            tails: Default::default(),
-            entries,
-        };
-        let source = journal.progress(0)?;
-        let has_begun = source.written > 0 || journal.texts[0].is_empty();
-        if has_begun {
-            (0..2).try_for_each(|side| journal.complete(side))?;
-        }
-        // If another program moved our text, the entries let a later search find it.
-        if has_begun || !source.is_at_end {
-            journal.update_index()?;
-        }
-    }
-    fs::remove_file(&path).at(&path)
-}
-
-/// Opens the file after the lock is taken and closes it before, which is what NFS needs to show
-/// each writer the true end.
-fn append(path: &Path, text: &[u8]) -> Result<(), Error> {
-    let write = |mut file: File| {
-        let expected = file.metadata()?.len() + text.len() as u64;
-        file.write_all(text)?;
-        // NFS writes lazily, and reports a full disk only on closing, where Rust does not look.
-        if file.metadata()?.len() < expected {
-            Err(io::ErrorKind::WriteZero.into())
-        } else {
-            Ok(())
-        }
-    };
-    OpenOptions::new().read(true).append(true).create(true).open(path).and_then(write).at(path)
-}
-
-/// Removes `length` bytes at `offset`, in one step.
-fn cut_out(path: &Path, offset: u64, length: u64) -> io::Result<()> {
-    if length == 0 {
-        return Ok(());
-    }
-    let path = path.canonicalize()?;
-    let mut old = File::open(&path)?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    io::copy(&mut Read::by_ref(&mut old).take(offset), &mut new)?;
-    old.seek(SeekFrom::Start(offset + length))?;
-    io::copy(&mut old, &mut new)?;
-    new.as_file().set_permissions(old.metadata()?.permissions())?;
-    drop(old);
-    Ok(new.persist(path).map(drop)?)
+fn open_to_append(path: &Path) -> Result<File, Diagnostic> {
+    while_in_use(|| OpenOptions::new().read(true).append(true).create(true).open(path)).at(path)
 }

@@ -1,28 +1,16 @@
-//! The one lock of a folder of pairs.
-//!
-//! It is held on a file of its own that is never renamed or removed, since a lock follows the
-//! inode, and since on Windows and SMB a lock on a pair would shut out the compiler.
+//! The one lock of a folder of pairs, and what its holder may do.
 
-use std::fs::{self, File, OpenOptions};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, io};
 
-use super::journal;
+use rocm_gen_output::{Batch, LockFile, Report, TEMPORARY_PREFIX, is_read_only};
+use rocm_gen_parse::Diagnostic;
+
+use super::files::{self, LOCK};
+use super::{journal, renames};
 use crate::Error;
-use crate::error::{At, if_present};
-
-const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
-const LONGEST_PAUSE: Duration = Duration::from_millis(20);
-/// A wait longer than this is announced.
-const MOMENT: Duration = Duration::from_secs(1);
-
-/// The lock files that this process has open.
-///
-/// NFS turns `flock` into a POSIX lock, which need not keep threads apart and may end when any
-/// descriptor of the file closes. So a thread opens the file only after it has an entry here.
-static CLAIMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+use crate::error::At;
 
 /// How to wait for a lock that someone else holds.
 #[derive(Clone, Copy, Debug)]
@@ -40,80 +28,95 @@ impl Default for Waiting {
 }
 
 pub(crate) struct Lock {
-    file: File,
-    /// Declared last, so that it is dropped after the file has closed.
-    _claim: Claim,
-}
-
-struct Claim(PathBuf);
-
-impl Claim {
-    fn new(path: PathBuf) -> Option<Self> {
-        let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
-        (!claimed.contains(&path)).then(|| {
-            claimed.push(path.clone());
-            Self(path)
-        })
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).retain(|path| *path != self.0);
-    }
+    folder: PathBuf,
+    /// `None` where the lock file cannot be made. No state and no temporary file can be made there
+    /// either, so nothing is written without the lock.
+    file: Option<LockFile>,
+    /// The folders that were made for the lock, innermost first.
+    new_folders: Vec<PathBuf>,
 }
 
 impl Lock {
-    /// Waits for the lock, and then completes any append that was cut short.
     pub fn acquire(folder: &Path, waiting: &Waiting) -> Result<Self, Error> {
-        let path = super::path(folder, "lock");
-        let (start, mut pause) = (Instant::now(), SHORTEST_PAUSE);
-        let mut announce = Some(waiting.announce);
-        // fs2 cannot wait with a timeout, so this polls.
-        let lock = loop {
-            if let Some(lock) = Self::try_acquire(&path).at(&path)? {
-                break lock;
+        let path = files::path(folder, LOCK);
+        let mut new_folders = Vec::new();
+        for ancestor in path.ancestors().skip(1) {
+            if ancestor.as_os_str().is_empty() || ancestor.exists() {
+                break;
             }
-            let waited = start.elapsed();
-            if waited >= waiting.timeout {
+            new_folders.push(ancestor.to_owned());
+        }
+        let file = match LockFile::acquire(&path, waiting.timeout, waiting.announce) {
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
                 return Err(Error::LockTimeout(path, waiting.timeout));
-            } else if let Some(announce) = announce.take_if(|_| waited >= MOMENT) {
-                announce(&path);
             }
-            std::thread::sleep(pause.min(waiting.timeout - waited));
-            pause = LONGEST_PAUSE.min(pause * 2);
+            Err(error) if is_read_only(&error) && folder.is_dir() && !path.exists() => None,
+            outcome => Some(outcome.at(&path)?),
         };
-        journal::recover(folder)?;
-        Ok(lock)
+        Ok(Self { folder: folder.to_owned(), file, new_folders })
     }
 
-    fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
-        let state_folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(state_folder)?;
-        let Some(claim) = Claim::new(state_folder.canonicalize()?) else { return Ok(None) };
-        // Windows cannot lock an append-only handle, and NFS needs a writable one.
-        let file =
-            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        match fs2::FileExt::try_lock_exclusive(&file) {
-            Err(error) if error.raw_os_error() == fs2::lock_contended_error().raw_os_error() => {
-                Ok(None)
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(None),
-            outcome => outcome.and_then(|()| {
-                // A build that cleans its output may have removed the folder since the file was
-                // opened.
-                Ok(if_present(fs::metadata(path))?
-                    .is_some()
-                    .then_some(Self { file, _claim: claim }))
-            }),
+    /// Finishes the merge or the append that was cut short, and removes what it left.
+    pub fn recover(&self) -> Result<(), Diagnostic> {
+        renames::finish(&self.folder)?;
+        journal::recover(&self.folder)?;
+        self.remove_temporary_files();
+        Ok(())
+    }
+
+    /// The same, but an append that cannot be finished is given up.
+    pub fn recover_or_discard(&self) -> Result<(), Diagnostic> {
+        if self.recover().is_err() {
+            journal::discard(&self.folder)?;
         }
+        self.recover()
+    }
+
+    fn remove_temporary_files(&self) {
+        let Ok(entries) = fs::read_dir(files::folder(&self.folder)) else { return };
+        for entry in entries.flatten() {
+            let name = entry.file_name();
+            if name == "new" || name.to_string_lossy().starts_with(TEMPORARY_PREFIX) {
+                drop(fs::remove_file(entry.path()));
+            }
+        }
+    }
+
+    /// A place for a large file that has no name.
+    pub fn temporary_folder(&self) -> PathBuf {
+        match &self.file {
+            Some(file) if file.is_writable() => files::folder(&self.folder),
+            _ => std::env::temp_dir(),
+        }
+    }
+
+    /// Has the batch keep its temporary files where the next holder would find them.
+    pub fn prepare(&self, batch: &mut Batch) {
+        batch.use_locked_folder(&self.folder, &files::folder(&self.folder));
+    }
+
+    /// Commits a batch so that, after a kill, the next holder finishes it.
+    pub fn commit(&self, batch: Batch) -> Result<Report, Diagnostic> {
+        let outcome = batch.commit_after(|steps| renames::save(&self.folder, steps));
+        renames::discard(&self.folder)?;
+        outcome
     }
 }
 
 impl Drop for Lock {
+    /// A run that has written nothing to a new folder leaves no trace.
     fn drop(&mut self) {
-        // Windows may take its time over a lock that is left to the closing of the handle, and a
-        // child process may still have the descriptor. If this fails, closing unlocks all the same.
-        drop(fs2::FileExt::unlock(&self.file));
+        let has_one_entry =
+            |folder: &Path| fs::read_dir(folder).is_ok_and(|entries| entries.count() == 1);
+        if self.new_folders.len() > 1
+            && has_one_entry(&self.folder)
+            && has_one_entry(&files::folder(&self.folder))
+            && let Some(file) = self.file.take()
+        {
+            file.remove();
+            for folder in &self.new_folders {
+                drop(fs::remove_dir(folder));
+            }
+        }
     }
 }

@@ -10,15 +10,15 @@ use clap::{Args, Parser, Subcommand};
 use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::c::Arena;
+use rocm_gen_parse::words::counted;
 use rocm_gen_stub::render::{self, LoaderOptions};
 use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
 
 use self::mode::{Mode, ModeOptions, name_and_expression};
 use self::reading::Reading;
 pub(crate) use self::reading::{compiler_words, respell_compiler_flag};
-use crate::session::{Usage, counted};
 use crate::writing::Writing;
-use crate::{Session, Task};
+use crate::{Failure, Session, Task};
 
 pub(super) const ABOUT: &str =
     "Stub a C API from its header: a complete library, a lazy loader, or a check of either";
@@ -83,13 +83,13 @@ struct Verify {
 }
 
 impl Task for Stub {
-    fn run(&self, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let arena = Arena::default();
         match (&self.subcommand, &self.output) {
             (Some(StubCommand::List(list)), _) => list.run(&arena, session),
             (Some(StubCommand::Verify(verify)), _) => verify.run(&arena, session),
             (None, Some(output)) => self.generate(output, &arena, session),
-            (None, None) => Err(Usage::new("--output is required").into()),
+            (None, None) => Err(Failure::usage("--output is required")),
         }
     }
 
@@ -99,7 +99,7 @@ impl Task for Stub {
 }
 
 impl List {
-    fn run(&self, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let mut api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
         session.stdout = if self.json {
             render::json(&Definitions::draft(
@@ -116,7 +116,7 @@ impl List {
 }
 
 impl Verify {
-    fn run(&self, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+    fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
         let library = Library::read(&self.library)?;
         let undeclared = rocm_gen_stub::verify(&api, &library, &mut session.diagnostics);
@@ -137,7 +137,7 @@ struct Generated {
 }
 
 impl Stub {
-    fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> anyhow::Result<()> {
+    fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
         let mode = self.mode.mode(&session.base, diagnostics)?;
         let settings = self.reading.settings(Some(output))?;
@@ -160,9 +160,9 @@ fn render_mode(
     api: &mut Api<'_>,
     batch: &mut Batch,
     diagnostics: &mut Diagnostics,
-) -> anyhow::Result<Generated> {
+) -> Result<Generated, Failure> {
     let mut contents = counted(api.function_count(), "function");
-    let mut read_library = |path: Option<PathBuf>| -> anyhow::Result<Option<Library>> {
+    let mut read_library = |path: Option<PathBuf>| -> Result<Option<Library>, Failure> {
         let Some(path) = path else { return Ok(None) };
         let library = Library::read(&path)?;
         library.check_version_names()?;

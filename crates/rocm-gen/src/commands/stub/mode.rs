@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
-use crate::session::Usage;
+use crate::Failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum ModeName {
@@ -92,7 +92,7 @@ pub(super) fn name_and_expression(text: &str) -> Result<(String, String), &'stat
 
 impl ModeOptions {
     /// The chosen mode. `base` is the folder that a manifest's paths start from.
-    pub fn mode(&self, base: &Path, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Usage> {
+    pub fn mode(&self, base: &Path, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Failure> {
         self.refuse_misplaced_options()?;
         self.warn_of_idle_options(diagnostics);
         let versions_from = self.versions_from.clone();
@@ -120,7 +120,7 @@ impl ModeOptions {
         })
     }
 
-    fn refuse_misplaced_options(&self) -> Result<(), Usage> {
+    fn refuse_misplaced_options(&self) -> Result<(), Failure> {
         let mistake = match (self.mode, self.library.len()) {
             (ModeName::Loader, 0) => {
                 "--mode loader needs --library, the name of the library to open"
@@ -134,7 +134,7 @@ impl ModeOptions {
             }
             _ => return Ok(()),
         };
-        Err(Usage::new(mistake))
+        Err(Failure::usage(mistake))
     }
 
     /// Builds often pass one list of options to several modes, so these are no errors.

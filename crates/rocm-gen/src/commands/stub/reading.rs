@@ -9,7 +9,7 @@ use rocm_gen_parse::{Diagnostic, Source, folder};
 use rocm_gen_stub::{Request, Settings};
 
 use super::macro_options::MacroOptions;
-use crate::session::Usage;
+use crate::Failure;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Choosing the API")]
@@ -112,7 +112,7 @@ pub(crate) fn respell_compiler_flag(argument: &str) -> Option<String> {
 
 impl Reading {
     /// The settings for writing `output`, or for a command that writes nothing.
-    pub fn settings(&self, output: Option<&Path>) -> anyhow::Result<Settings> {
+    pub fn settings(&self, output: Option<&Path>) -> Result<Settings, Failure> {
         let output_language = match output {
             Some(path) if folder::has_extension(path, &["c"]) => Some(Language::C),
             Some(path) if folder::has_extension(path, &["cpp", "cc", "cxx", "C", "hip"]) => {
@@ -133,7 +133,7 @@ impl Reading {
             exclude: self.exclude.clone(),
             extern_c: self.extern_c,
         };
-        Ok(Settings::resolve(request).map_err(Usage)?)
+        Settings::resolve(request).map_err(Failure::Usage)
     }
 
     /// The files that the flags come from.
@@ -143,13 +143,13 @@ impl Reading {
 }
 
 impl Compiling {
-    fn flags(&self, output: Option<&Path>) -> anyhow::Result<Flags> {
+    fn flags(&self, output: Option<&Path>) -> Result<Flags, Failure> {
         let mut flags = Flags::default();
         if let Some(database) = &self.compile_commands {
             let mut texts = self.compiled_as.clone();
             if texts.is_empty() {
                 let output = output
-                    .ok_or_else(|| Usage::new("--compile-commands needs --compiled-as here"))?;
+                    .ok_or_else(|| Failure::usage("--compile-commands needs --compiled-as here"))?;
                 texts.push(folder::name(output));
             }
             flags.add_compile_command(database, &texts)?;
@@ -158,7 +158,7 @@ impl Compiling {
             flags.add_file(&Source::read(path)?)?;
         }
         if let Some(command) = &self.compiler {
-            flags.compiler = compiler_words(command).map_err(Usage)?;
+            flags.compiler = compiler_words(command).map_err(Failure::Usage)?;
         }
         flags.include_folders.extend_from_slice(&self.include_dir);
         flags.quote_folders.extend_from_slice(&self.iquote);

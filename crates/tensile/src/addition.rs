@@ -1,0 +1,76 @@
+//! The text that one append adds to one file.
+
+use std::io::{self, Write};
+
+use rocm_gen_parse::Diagnostic;
+
+use crate::kernel::Label;
+use crate::known::Known;
+use crate::marker::{Frame, Marker, Roll, Writer};
+use crate::pair::Side;
+use crate::scan::{lacks_line_break, length_of};
+use crate::spool::Spool;
+
+pub(crate) struct Addition<'a> {
+    /// The file's length before.
+    pub offset: u64,
+    opening: String,
+    /// The kernels, by their places in the spool.
+    kernels: &'a [usize],
+    closing: String,
+    pub length: u64,
+    /// The file's kernels afterwards.
+    pub roll: Roll,
+}
+
+impl<'a> Addition<'a> {
+    pub fn new(
+        target: &Known,
+        side: Side,
+        kernels: &'a [usize],
+        labels: &[Label],
+    ) -> Result<Self, Diagnostic> {
+        let pair = &target.contents.pair;
+        let path = pair.path(side);
+        let offset = length_of(&path)?;
+        let mut opening = String::new();
+        if offset == 0 {
+            opening = pair.preamble(side);
+        } else if !kernels.is_empty() && lacks_line_break(&path, offset)? {
+            opening.push('\n');
+        }
+        let scan = target.contents.kernels_of(side);
+        if target.unmarked.is_some() && !scan.has_unmarked_kernels && !kernels.is_empty() {
+            opening += &Marker::AfterUnmarked.to_string();
+        }
+        let mut length = opening.len() as u64;
+        let mut roll = scan.roll;
+        for &index in kernels {
+            let Label { name, texts, .. } = &labels[index];
+            let Frame { before, after } = Frame::new(Writer::Append, name, texts[side]);
+            length += before.len() as u64 + texts[side].length + after.len() as u64;
+            roll.add(Writer::Append, name);
+        }
+        Ok(Self { offset, opening, kernels, closing: String::new(), length, roll })
+    }
+
+    pub fn add_seal(&mut self) {
+        if self.length > 0 {
+            self.closing = self.roll.seal(self.offset + self.length);
+            self.length += self.closing.len() as u64;
+        }
+    }
+
+    pub fn write(&self, side: Side, spool: &mut Spool, output: &mut dyn Write) -> io::Result<()> {
+        output.write_all(self.opening.as_bytes())?;
+        for &index in self.kernels {
+            let text = spool.text(index, side).map_err(io::Error::other)?;
+            let Label { name, texts, .. } = &spool.labels[index];
+            let Frame { before, after } = Frame::new(Writer::Append, name, texts[side]);
+            output.write_all(before.as_bytes())?;
+            output.write_all(&text)?;
+            output.write_all(after.as_bytes())?;
+        }
+        output.write_all(self.closing.as_bytes())
+    }
+}

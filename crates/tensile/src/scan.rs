@@ -1,0 +1,220 @@
+//! Reads the markers of one file, and passes over the kernels' texts between them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use rocm_gen_parse::Diagnostic;
+use rustc_hash::FxBuildHasher;
+
+use crate::error::{At, if_present};
+use crate::marker::{Marker, PREFIX, Roll, Writer, is_old_banner};
+use crate::pair::{Both, Pair, Side};
+
+/// A header is read whole. In a source, the markers lie far apart.
+const BUFFER_SIZES: Both<usize> = Both { source: 4 << 10, header: 64 << 10 };
+
+/// A kernel's text in one file.
+pub(crate) struct Marked {
+    pub writer: Writer,
+    pub digest: u64,
+    pub text: Range<u64>,
+}
+
+/// What one file holds. A missing file is an empty one.
+#[derive(Default)]
+pub(crate) struct Scan {
+    pub kernels: IndexMap<Box<str>, Marked, FxBuildHasher>,
+    pub roll: Roll,
+    pub length: u64,
+    /// Whether rocm-gen has written to it.
+    pub is_ours: bool,
+    /// Whether it has lines, besides its preamble, that belong to no marked kernel.
+    pub has_other_text: bool,
+    /// Whether such lines were written by release 0.1.0.
+    pub has_unmarked_kernels: bool,
+    /// Why the markers do not add up, if they do not.
+    pub damage: Option<Diagnostic>,
+}
+
+impl Scan {
+    pub fn read(pair: &Pair, side: Side) -> Result<Self, Diagnostic> {
+        Self::read_with(pair, side, |_, _| {})
+    }
+
+    /// Also hands on each line of other text, with its offset.
+    pub fn read_with(
+        pair: &Pair,
+        side: Side,
+        on_other_line: impl FnMut(u64, &[u8]),
+    ) -> Result<Self, Diagnostic> {
+        let path = pair.path(side);
+        let Some(file) = if_present(File::open(&path)).at(&path)? else {
+            return Ok(Self::default());
+        };
+        let scan = Self { length: file.metadata().at(&path)?.len(), ..Self::default() };
+        let reader = BufReader::with_capacity(BUFFER_SIZES[side], file);
+        let scanner = Scanner { path: &path, lines: Lines { reader, offset: 0 }, scan };
+        scanner.run(&pair.preamble(side), on_other_line).at(&path)
+    }
+}
+
+struct Lines {
+    reader: BufReader<File>,
+    offset: u64,
+}
+
+impl Lines {
+    /// Replaces `line` by the next. False at the end of the file.
+    fn read(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
+        line.clear();
+        self.offset += self.reader.read_until(b'\n', line)? as u64;
+        Ok(!line.is_empty())
+    }
+
+    fn go_to(&mut self, offset: u64) -> io::Result<()> {
+        self.reader.seek_relative(offset as i64 - self.offset as i64)?;
+        self.offset = offset;
+        Ok(())
+    }
+}
+
+struct Scanner<'s> {
+    path: &'s Path,
+    lines: Lines,
+    scan: Scan,
+}
+
+impl Scanner<'_> {
+    fn run(
+        mut self,
+        preamble: &str,
+        mut on_other_line: impl FnMut(u64, &[u8]),
+    ) -> io::Result<Scan> {
+        let mut line = Vec::new();
+        loop {
+            let offset = self.lines.offset;
+            if !self.lines.read(&mut line)? {
+                return Ok(self.scan);
+            }
+            let text = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
+            if text.starts_with(PREFIX.as_bytes()) {
+                self.scan.is_ours = true;
+                self.take_marker(text, offset)?;
+            } else if is_old_banner(text) {
+                self.scan.is_ours = true;
+                self.scan.has_unmarked_kernels = true;
+            } else if offset == 0 && text.contains(&0) {
+                self.note_damage(offset, "the file is binary or UTF-16".to_owned())?;
+            } else if !text.is_empty() && !is_line_of(preamble, text) {
+                self.scan.has_other_text = true;
+                on_other_line(offset, &line);
+            }
+        }
+    }
+
+    fn take_marker(&mut self, line: &[u8], offset: u64) -> io::Result<()> {
+        match Marker::parse(line) {
+            Some(Marker::Begin { writer, name, length, digest }) => {
+                let start = self.lines.offset;
+                // Past a kernel with no end, each search for one could read the rest of the file.
+                let end = match self.scan.damage {
+                    None => self.skip_text(length, digest)?,
+                    Some(_) => None,
+                };
+                if end.is_none() {
+                    self.note_damage(offset, format!("`{name}` is cut short"))?;
+                    self.lines.go_to(start)?;
+                }
+                self.scan.roll.add(writer, name);
+                let marked = Marked { writer, digest, text: start..end.unwrap_or(start) };
+                if self.scan.kernels.insert(name.into(), marked).is_some() {
+                    self.note_damage(offset, format!("`{name}` is there twice"))?;
+                }
+            }
+            Some(Marker::AfterUnmarked) => self.scan.has_unmarked_kernels = true,
+            Some(Marker::Banner | Marker::Seal { .. }) => {}
+            Some(Marker::End { .. }) => {
+                self.note_damage(offset, "a kernel ends here that has no start".to_owned())?;
+            }
+            None => self.note_damage(offset, "this line is cut short or changed".to_owned())?,
+        }
+        Ok(())
+    }
+
+    /// Moves past the line that closes the text, and returns where the text ends.
+    fn skip_text(&mut self, length: u64, digest: u64) -> io::Result<Option<u64>> {
+        let is_end = |line: &[u8]| {
+            let line = line.trim_ascii();
+            line.starts_with(PREFIX.as_bytes())
+                && Marker::parse(line) == Some(Marker::End { digest })
+        };
+        let start = self.lines.offset;
+        let mut line = Vec::with_capacity(64);
+        let expected = start.saturating_add(length).min(self.scan.length);
+        self.lines.go_to(expected)?;
+        if self.lines.read(&mut line)? && is_end(&line) {
+            return Ok(Some(expected));
+        }
+        // The text has been edited, or its line ends converted.
+        self.lines.go_to(start)?;
+        loop {
+            let offset = self.lines.offset;
+            if !self.lines.read(&mut line)? {
+                return Ok(None);
+            }
+            if is_end(&line) {
+                return Ok(Some(offset));
+            }
+        }
+    }
+
+    fn note_damage(&mut self, offset: u64, cause: String) -> io::Result<()> {
+        if self.scan.damage.is_none() {
+            let error = Diagnostic::error(format!("the pair is damaged: {cause}"));
+            self.scan.damage = Some(error.at_line(self.path, line_at(self.path, offset)?, b"", 0));
+        }
+        Ok(())
+    }
+}
+
+fn is_line_of(preamble: &str, line: &[u8]) -> bool {
+    line.starts_with(b"#") && preamble.lines().any(|own| own.as_bytes() == line)
+}
+
+/// The number of the line in which `offset` lies.
+pub(crate) fn line_at(path: &Path, offset: u64) -> io::Result<usize> {
+    let mut reader = BufReader::new(File::open(path)?.take(offset));
+    let mut line = 1;
+    loop {
+        let bytes = reader.fill_buf()?;
+        let length = bytes.len();
+        if length == 0 {
+            return Ok(line);
+        }
+        line += memchr::memchr_iter(b'\n', bytes).count();
+        reader.consume(length);
+    }
+}
+
+/// As much of `range` as the file has.
+pub(crate) fn read_range(path: &Path, range: Range<u64>) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    if let Some(mut file) = if_present(File::open(path)).at(path)? {
+        file.seek(SeekFrom::Start(range.start)).at(path)?;
+        file.take(range.end - range.start).read_to_end(&mut bytes).at(path)?;
+    }
+    Ok(bytes)
+}
+
+/// A missing file has the length 0.
+pub(crate) fn length_of(path: &Path) -> Result<u64, Diagnostic> {
+    Ok(if_present(path.metadata()).at(path)?.map_or(0, |metadata| metadata.len()))
+}
+
+/// Whether text that is added to the file would go on with its last line.
+pub(crate) fn lacks_line_break(path: &Path, length: u64) -> Result<bool, Diagnostic> {
+    Ok(length > 0 && read_range(path, length - 1..length)? != b"\n")
+}

@@ -1,0 +1,4 @@
+#include "KernelHeader.h"
+// begin a
+int a();
+// end a
