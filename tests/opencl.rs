@@ -74,7 +74,7 @@ int main(void) {
     puts(clFormatError(-9999, text, sizeof text));
     for(index = 0; index < 5; ++index) puts(clFormatDeviceType(types[index], text, sizeof text));
     puts(clFormatDeviceType(7, text, (size_t)(calls + 6)));
-    return clCheckError(0) + clCheckError(-5) + CL_CHECK(failing(-10, -1)) + CL_CHECK(0) != -16 || calls != 1;
+    return clCheckError(0) + clCheckError(-5) + CL_LOG_IF_ERROR(failing(-10, -1)) + CL_LOG_IF_ERROR(0) != -16 || calls != 1;
 }
 "#;
 
@@ -105,7 +105,7 @@ fn the_header_works_from_two_units() {
 #[test]
 fn a_prefix_renames_everything() {
     let project = headers();
-    project.write("main.cpp", "#include \"clext.h\"\n#include \"my.h\"\nint main() { puts(myGetErrorString(-1)); return MY_CHECK(0); }");
+    project.write("main.cpp", "#include \"clext.h\"\n#include \"my.h\"\nint main() { puts(myGetErrorString(-1)); return MY_LOG_IF_ERROR(0); }");
     project.ok(
         "rocm-gen opencl include; rocm-gen opencl include --prefix my --output my.h --self-test",
     );
@@ -203,5 +203,40 @@ fn the_header_is_warning_free_in_every_language_alone_and_after_opencl_h() {
                 "{compiler} -isystem {include} -DCL_TARGET_OPENCL_VERSION=300 -include CL/opencl.h"
             ),
         );
+    }
+}
+
+#[test]
+fn a_programs_own_check_macro_is_left_to_it_and_an_unknown_code_keeps_its_number() {
+    let project = headers();
+    project.fixture(
+        "main.c",
+        r#"
+        #include "clext.h"
+        #ifndef CL_CHECK
+        #define CL_CHECK(code) if(clCheckError(code) != 0) return 3
+        #endif
+        int main(void) { CL_CHECK(-9999); return 0; }
+        "#,
+    );
+    project.run("rocm-gen opencl include; cc main.c; ./a.out").exits(3, &["(-9999)"]);
+}
+
+#[test]
+fn the_header_is_clean_under_the_strictest_warnings_of_cxx() {
+    let project = headers();
+    project.write("main.cpp", "#include \"clext.h\"\nint main() { return CL_LOG_IF_ERROR(0); }");
+    project.ok("rocm-gen opencl include");
+    project.build_and_run(
+        "-Wold-style-cast -Wzero-as-null-pointer-constant -Wconversion -Wshadow main.cpp",
+    );
+}
+
+#[test]
+fn lookup_takes_what_logs_and_people_say() {
+    let project = headers();
+    for query in ["fffffff5", "-0xb", "'build program failure'", "'failure build'"] {
+        let answer = project.ok(&format!("rocm-gen opencl lookup {query} --headers include"));
+        assert!(answer.starts_with("-11 CL_BUILD_PROGRAM_FAILURE"), "{query}: {answer}");
     }
 }

@@ -58,7 +58,9 @@ pub(crate) fn read<'a>(
                     Err(error) if macros.is_exhausted() => return Err(error),
                     outcome => diagnostics.recover(outcome),
                 };
-                names.extend(name.text.starts_with("CL_").then_some(name));
+                if name.text.starts_with("CL_") {
+                    names.push(name);
+                }
             }
         }
         if let Some(offset) = file.lexer.unclosed() {
@@ -69,9 +71,10 @@ pub(crate) fn read<'a>(
         let mut seen = FxHashSet::default();
         names.retain(|name| macros.is_defined(name.text) && seen.insert(name.text));
     }
-    names.into_iter().try_for_each(|name| {
-        value_of(name, &mut macros).map(|value| take(name, value, diagnostics))
-    })
+    for name in names {
+        take(name, value_of(name, &mut macros)?, diagnostics);
+    }
+    Ok(())
 }
 
 fn value_of<'a>(name: Token<'a>, macros: &mut Macros<'a>) -> Result<Option<i128>, Diagnostic> {

@@ -3,28 +3,66 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::{Diagnostic, folder};
+use rocm_gen_parse::source::refuse_too_much_text;
+use rocm_gen_parse::{Diagnostic, Diagnostics, Source, folder};
 
-/// The folder that holds the headers (`given`, or its `CL` subfolder), and its `*.h` files.
-pub fn find_headers(given: &Path) -> Result<(PathBuf, Vec<PathBuf>), Diagnostic> {
-    let below = given.join("CL");
-    let folder =
-        if below.is_dir() && !given.join("cl.h").is_file() { below } else { given.to_owned() };
-    let files = folder::files(&folder, &["h"])?;
-    Ok((folder, files))
+use crate::header::BANNER;
+
+/// The OpenCL headers of one folder.
+#[derive(Debug)]
+pub struct Headers {
+    /// The folder.
+    pub folder: PathBuf,
+    /// Its `*.h` files, without any that rocm-gen wrote.
+    pub sources: Vec<Source>,
+}
+
+impl Headers {
+    /// Reads `given` or its `CL` subfolder; by default, the first of the usual places.
+    pub fn read(given: Option<&Path>, diagnostics: &mut Diagnostics) -> Result<Self, Diagnostic> {
+        let mut folder = match given {
+            Some(given) => given.to_owned(),
+            None => default_folder()?,
+        };
+        if folder.join("CL").is_dir() && !folder.join("cl.h").is_file() {
+            folder.push("CL");
+        }
+        let paths = folder::files(&folder, &["h"])?;
+        refuse_too_much_text(&paths)?;
+        let mut sources = Vec::new();
+        for path in paths {
+            if let Some(source) = diagnostics.recover(Source::read(&path))
+                && !source.text().starts_with(BANNER)
+            {
+                sources.push(source);
+            }
+        }
+        Ok(Self { folder, sources })
+    }
+
+    /// The folder and each file.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let mut inputs = vec![self.folder.as_path()];
+        inputs.extend(self.sources.iter().map(Source::path));
+        inputs
+    }
 }
 
 /// The first of the usual places that has `CL/cl.h`.
-pub fn default_folder() -> Result<PathBuf, Diagnostic> {
-    let chosen = ["ROCM_PATH", "OPENCL_ROOT", "OCL_ROOT", "CONDA_PREFIX"]
-        .into_iter()
-        .filter_map(env::var_os)
-        .map(PathBuf::from);
-    let usual = ["/usr/local", "/usr", "/opt/rocm", "/opt/rocm/opencl"].map(PathBuf::from);
-    let folders: Vec<_> = chosen.chain(usual).map(|root| root.join("include").join("CL")).collect();
-    folders.iter().find(|folder| folder.join("cl.h").is_file()).cloned().ok_or_else(|| {
-        let tried: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
-        Diagnostic::error(format!("found no OpenCL headers in {}", tried.join(", ")))
-            .help("name their folder, or install them (on Debian: opencl-c-headers)")
-    })
+fn default_folder() -> Result<PathBuf, Diagnostic> {
+    let mut roots = Vec::new();
+    for variable in ["ROCM_PATH", "OPENCL_ROOT", "OCL_ROOT", "CONDA_PREFIX"] {
+        roots.extend(env::var_os(variable).map(PathBuf::from));
+    }
+    roots.extend(["/usr/local", "/usr", "/opt/rocm", "/opt/rocm/opencl"].map(PathBuf::from));
+    let mut tried = Vec::new();
+    for root in roots {
+        let folder = root.join("include").join("CL");
+        if folder.join("cl.h").is_file() {
+            return Ok(folder);
+        }
+        tried.push(folder.display().to_string());
+    }
+    let error = Diagnostic::error(format!("found no OpenCL headers in {}", tried.join(", ")));
+    Err(error.help("name their folder, or install them (on Debian: opencl-c-headers)"))
 }

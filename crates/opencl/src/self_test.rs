@@ -6,7 +6,7 @@ use std::process::Command;
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::c::Code;
 
-use crate::{Prefix, Table};
+use crate::{Constant, Prefix, Table};
 
 /// Tests `header` with `compiler`, a program and its options, in a temporary folder.
 pub fn self_test(
@@ -41,15 +41,13 @@ pub fn self_test(
         .map_err(|cause| failure(cause).help("name a working C compiler in $CC"))?;
     let output = run(&mut Command::new(&executable)).map_err(failure)?;
     let mut answers = output.lines();
-    expected.into_iter().try_for_each(|constant| match answers.next() {
-        Some(answer) if answer == constant.name => Ok(()),
-        answer => Err(failure(format!(
-            "{} gave `{}`, not `{}`",
-            constant.value,
-            answer.unwrap_or(""),
-            constant.name
-        ))),
-    })
+    for Constant { value, name, .. } in expected {
+        let answer = answers.next().unwrap_or_default();
+        if answer != name {
+            return Err(failure(format!("{value} gave `{answer}`, not `{name}`")));
+        }
+    }
+    Ok(())
 }
 
 fn run(command: &mut Command) -> Result<String, String> {

@@ -64,7 +64,7 @@ static inline const char* clFormatError(int code, char* buffer, size_t size)
 static inline const char* clFormatDeviceType(uint64_t type, char* buffer, size_t size)
 {
     const size_t skipped = sizeof "CL_DEVICE_TYPE_" - 1;
-    const uint64_t unknown = type & ~UINT64_C(0x7);
+    const unsigned long long unknown = type & ~UINT64_C(0x7);
     size_t length = 0;
     int step;
     if(strcmp(clDeviceTypeGetString(type), "CL_DEVICE_TYPE_UNKNOWN") != 0)
@@ -77,20 +77,23 @@ static inline const char* clFormatDeviceType(uint64_t type, char* buffer, size_t
     {
         const uint64_t bit = (type ^ unknown) & (UINT64_C(1) << (step % 64));
         if(bit != 0)
-            length += (size_t)snprintf(buffer + length, size - length, "%s%s", length ? " | " : "",
-                                       clDeviceTypeGetString(bit) + skipped);
+        {
+            snprintf(buffer + length, size - length, "%s%s", length != 0 ? " | " : "",
+                     clDeviceTypeGetString(bit) + skipped);
+            length = strlen(buffer);
+        }
     }
     if((unknown != 0 || type == 0) && length < size)
-        snprintf(buffer + length, size - length, "%s0x%llx", length ? " | " : "",
-                 (unsigned long long)unknown);
+        snprintf(buffer + length, size - length, "%s0x%llx", length != 0 ? " | " : "", unknown);
     return buffer;
 }
 
-/* Prints the name of any code but CL_SUCCESS to stderr, and returns the code. */
+/* Prints any code but CL_SUCCESS to stderr, by its name or else its number, and returns it. */
 static inline int clCheckError(int code)
 {
+    char name[128];
     if(code != 0)
-        fprintf(stderr, "%s\n", clGetErrorString(code));
+        fprintf(stderr, "%s\n", clFormatError(code, name, sizeof name));
     return code;
 }
 
@@ -104,10 +107,9 @@ static inline int clReportError(int code, const char* expression, const char* fi
     return code;
 }
 
-/* Evaluates its argument once, reports a failure, and yields the code.
-   A program's own macro of this name is left alone. */
-#ifndef CL_CHECK
-#define CL_CHECK(...) clReportError((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
+/* Evaluates its argument once, prints a failure, and yields the code. The program goes on. */
+#ifndef CL_LOG_IF_ERROR
+#define CL_LOG_IF_ERROR(...) clReportError((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #endif
 
 #endif

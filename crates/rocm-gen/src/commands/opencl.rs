@@ -1,14 +1,13 @@
 //! `rocm-gen opencl`.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use rocm_gen_opencl::{BANNER, Prefix, Table, lookup};
+use rocm_gen_opencl::{Headers, Prefix, Table, lookup};
+use rocm_gen_parse::c::compiler_words;
 use rocm_gen_parse::words::counted;
-use rocm_gen_parse::{Diagnostics, Source};
 
-use super::stub::compiler_words;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
@@ -21,14 +20,14 @@ pub(super) const ABOUT: &str = "Generate a header that names OpenCL's error code
 #[command(after_help = "Example:\n  rocm-gen opencl include/CL --output build/clext.h")]
 pub struct OpenCl {
     #[command(subcommand)]
-    question: Option<Question>,
+    subcommand: Option<OpenClCommand>,
     /// The folder with cl.h, or its parent [default: the usual system and ROCm places]
     #[arg(value_name = "CLHEADERS")]
     headers: Option<PathBuf>,
     /// The header to write
     #[arg(long, short, value_name = "FILE", default_value = "clext.h")]
     output: PathBuf,
-    /// How every name starts: `my` gives myGetErrorString and MY_CHECK
+    /// How every name starts: `my` gives myGetErrorString and MY_LOG_IF_ERROR
     #[arg(long, default_value = "cl")]
     prefix: Prefix,
     /// First compile and run the header with $CC, and fail if any name is wrong
@@ -39,12 +38,12 @@ pub struct OpenCl {
 }
 
 #[derive(Debug, Subcommand)]
-enum Question {
+enum OpenClCommand {
     /// Look up error codes
     #[command(after_help = "Example:
   rocm-gen opencl lookup -11 0xFFFFFFFB invalid --headers include/CL")]
     Lookup {
-        /// A number, a name in any letter case, or part of a name
+        /// A number, a name in any letter case, or words of a name
         #[arg(required = true, allow_negative_numbers = true)]
         query: Vec<String>,
         /// The folder with cl.h, or its parent [default: the usual system and ROCm places]
@@ -58,26 +57,38 @@ enum Question {
 
 impl Task for OpenCl {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
-        let Some(Question::Lookup { query, headers, json }) = &self.question else {
+        let Some(OpenClCommand::Lookup { query, headers, json }) = &self.subcommand else {
             return self.generate(session);
         };
-        let (table, _) = read_table(headers.as_deref(), &mut session.diagnostics)?;
-        let found = query
-            .iter()
-            .filter_map(|query| session.diagnostics.recover(lookup::find(&table, query)));
-        let codes: Vec<_> = found.flatten().collect();
+        let diagnostics = &mut session.diagnostics;
+        let headers = Headers::read(headers.as_deref(), diagnostics)?;
+        let table = Table::read(&headers.folder, &headers.sources, diagnostics)?;
+        let mut codes = Vec::new();
+        for query in query {
+            codes.extend(diagnostics.recover(lookup::find(&table, query)).unwrap_or_default());
+        }
         session.stdout = if *json { lookup::json(&codes) } else { lookup::text(&codes) };
         Ok(())
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
-        self.writing.tracking.outputs(self.question.is_none().then_some(&self.output))
+        match self.subcommand {
+            Some(_) => Vec::new(),
+            None => self.writing.tracking.outputs([&self.output]),
+        }
     }
+}
+
+/// `-0x1e` in decimal, since clap knows only that as a number and not as options.
+pub(crate) fn respell_negative_code(argument: &str) -> Option<String> {
+    let digits = argument.strip_prefix("-0x").or(argument.strip_prefix("-0X"))?;
+    Some(format!("-{}", u64::from_str_radix(digits, 16).ok()?))
 }
 
 impl OpenCl {
     fn generate(&self, session: &mut Session) -> Result<(), Failure> {
-        let (table, inputs) = read_table(self.headers.as_deref(), &mut session.diagnostics)?;
+        let headers = Headers::read(self.headers.as_deref(), &mut session.diagnostics)?;
+        let table = Table::read(&headers.folder, &headers.sources, &mut session.diagnostics)?;
         let header = rocm_gen_opencl::render(&table, &self.prefix);
         let mut contents = format!(
             "{}, {}",
@@ -89,23 +100,10 @@ impl OpenCl {
             contents += "; self-test passed";
         }
         let mut batch = self.writing.batch();
-        batch.depend_on(inputs);
+        batch.depend_on(headers.inputs());
         batch.add(&self.output, header.as_bytes())?;
         self.writing.finish(batch, &contents, session)
     }
-}
-
-/// The table, and the folder and files that it comes from.
-fn read_table(
-    given: Option<&Path>,
-    diagnostics: &mut Diagnostics,
-) -> Result<(Table, Vec<PathBuf>), Failure> {
-    let given = given.map_or_else(rocm_gen_opencl::default_folder, |given| Ok(given.to_owned()))?;
-    let (folder, files) = rocm_gen_opencl::find_headers(&given)?;
-    let sources = files.iter().filter_map(|file| diagnostics.recover(Source::read(file)));
-    let sources: Vec<_> = sources.filter(|source| !source.text().starts_with(BANNER)).collect();
-    let table = Table::read(&folder, &sources, diagnostics)?;
-    Ok((table, sources.iter().map(|source| source.path().to_owned()).chain([folder]).collect()))
 }
 
 fn compiler() -> Result<Vec<String>, Failure> {
