@@ -105,8 +105,8 @@ fn yaml() {
     let cases = [
         ("YAML depth", format!("a: {}", "[".repeat(1_000_000))),
         ("YAML depth", format!("a:\n{}b", "- ".repeat(100_000))),
-        ("YAML depth", "a: &a [*a]".to_owned()),
-        ("YAML size", format!("a: [{}]", list("a", 1_100_000))),
+        ("YAML depth", format!("a: &a {}{}\nb: {0}*a{1}", "[".repeat(40), "]".repeat(40))),
+        ("YAML size", format!("a: [{}]", list("a", 2_100_000))),
         ("YAML alias expansion", format!("a0: &a0 x\n{deep_bomb}")),
         ("YAML alias expansion", format!("a: &a [{}]\nb: [{}]", list("x", 3000), list("*a", 3000))),
         (
@@ -129,6 +129,15 @@ fn yaml() {
         ("g.yaml", &format!("g: [{}]", list("*big", 3000))),
     ]);
     check(&project, "catch2 check .", "YAML alias expansion");
+    project.ok("rm g.yaml");
+    // Each of these files is far below the limit.
+    for number in 0..200 {
+        project.write(
+            &format!("g{number}.yaml"),
+            format!("g{number}: {{A{number}: {{tags: [{}]}}}}", list("*big", 100)),
+        );
+    }
+    check(&project, "catch2 list .", "YAML alias expansion");
 }
 
 #[test]
@@ -138,6 +147,9 @@ fn sizes() {
     check(&project, "stub list --header huge.h", "file size");
     check(&project, "stub list --header /dev/zero", "file size");
     check(&project, "tensile merge in --output out", "file size");
+    project.ok("mkdir many; for n in 1 2 3 4 5; do truncate -s 60M many/$n.h many/$n.yaml; done; touch many/definitions.yaml");
+    check(&project, "opencl many", "folder size");
+    check(&project, "catch2 check many", "folder size");
     check(&project, "tensile merge - --output out < /dev/zero", "record size");
 }
 

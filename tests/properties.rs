@@ -7,7 +7,7 @@ use rocm_gen_parse::c::expression::evaluate;
 use rocm_gen_parse::c::{
     Arena, Compiler, Flags, Input, Language, Lexer, Preprocessor, Token, Unit,
 };
-use rocm_gen_parse::yaml::{self, Anchors};
+use rocm_gen_parse::yaml;
 use rocm_gen_parse::{Diagnostics, Source};
 use serde_json::json;
 
@@ -258,9 +258,7 @@ fn any_cut_of_a_header_or_yaml_gives_a_result_or_a_diagnostic() {
     let manifest = project.read("rocm-gen.yaml") + "a: \"é\\n\"\nb: |\n  c\n";
     for text in (0..manifest.len()).filter_map(|end| manifest.get(..end)) {
         let mut diagnostics = Diagnostics::default();
-        let is_read =
-            yaml::load(&Source::new("cut.yaml", text), &Anchors::default(), &mut diagnostics)
-                .is_ok();
+        let is_read = yaml::load(&Source::new("cut.yaml", text), &mut diagnostics).is_ok();
         assert!(is_read || diagnostics.to_string().starts_with("cut.yaml:"), "{text}");
     }
 }

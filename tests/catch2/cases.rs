@@ -59,7 +59,10 @@ fn groups_are_discovered_in_their_order() {
 #[test]
 fn a_repeated_case_keeps_its_last_value_at_its_first_place() {
     let project = suite("A:\n  disabled: [amd_linux]\nB: *level_0\nA: *level_0");
-    project.warns(GENERATE, &["unit/g.yaml:6:3", "unit/g.yaml:3 is ignored"]);
+    project.warns(
+        GENERATE,
+        &["unit/g.yaml:6:3", "cancels `amd_linux` in the one at configs/unit/g.yaml:3"],
+    );
     assert_eq!(tags(&project, BUILD), ["A [level_0][g]", "B [level_0][g]"]);
 }
 
@@ -158,4 +161,27 @@ fn anchors_work_from_and_in_files_written_in_braces() {
         "--- # braces\n{g: {A: *one, B: {disabled: [*both, gfx90a]}}}",
     );
     assert_eq!(tags(&project, BUILD), ["A [level_1][g]", "B [.]"]);
+}
+
+#[test]
+fn each_target_may_have_its_own_reason() {
+    let project = suite(
+        "A: {disabled: [amd_wsl, {targets: gfx90a, reason: T-1}], only: [{targets: gfx90a}, {targets: gfx942}]}",
+    );
+    assert_eq!(tags(&project, "amd linux gfx942"), ["A [level_2][g]"]);
+    for build in ["amd linux gfx90a", "amd wsl gfx942", "amd linux gfx950"] {
+        assert_eq!(tags(&project, build), ["A [.]"], "{build}");
+    }
+}
+
+#[test]
+fn the_header_of_a_removed_group_is_removed_and_no_other() {
+    let project = suite("A:");
+    project.write("configs/gone.yaml", "gone: {B: }");
+    let generate = "rocm-gen catch2 configs amd linux gfx942 out/cases.hh --split out";
+    project.ok(&format!("{generate}; rocm-gen catch2 configs amd linux gfx90a out/gfx90a/cases.hh; rm configs/gone.yaml"));
+    project
+        .fails(&format!("{generate} --check"), &["out/gone/cases.hh: it is no longer generated"]);
+    project.ok(generate);
+    assert!(!project.has("out/gone/cases.hh") && project.has("out/gfx90a/cases.hh"));
 }

@@ -11,6 +11,10 @@ fn a_mistake_fails_at_its_true_line_with_a_suggestion() {
         ("disabled: [amd_windows. amd_linux]", "[amd_windows, amd_linux]"),
         ("disabled: [linux_amd]", "did you mean `amd_linux`"),
         ("disabled: [gxf942]", "did you mean `gfx942`"),
+        ("disabled: [gfx9422]", "did you mean `gfx942`?"),
+        ("disabled: [linux_gfx110]", "did you mean `gfx1"),
+        ("disabled: [{targets: asan}, {reason: why}]", "has no `targets`"),
+        ("tags: &own [*own]", "inside its own anchor"),
         ("disabled: [gfx94X]", "did you mean `gfx94*`"),
         ("disabled: [linx_gfx942]", "did you mean `linux_gfx942`"),
         ("disabled: {target: [asan]}", "did you mean `targets`"),
@@ -108,7 +112,19 @@ fn a_wrong_command_line_is_bad_usage() {
         .exits(2, &["did you mean `linux`"]);
     project.run("rocm-gen catch2 configs amd linux 'gfx]' cases.hh").exits(2, &["']'"]);
     project
-        .run(&format!("{GENERATE} --categories configs/test_categories.yaml"))
-        .exits(2, &["--format tagged"]);
+        .run(&format!("{GENERATE} --categories configs/test_categories.yaml --format classic"))
+        .exits(2, &["tagged format"]);
     project.fails("rocm-gen catch2 . amd linux gfx942 cases.hh", &["definitions.yaml"]);
+}
+
+#[test]
+fn an_argument_that_an_empty_variable_drops_overwrites_nothing() {
+    let project = suite("A:");
+    for first in ["cases.hh", "build/cases", "cases"] {
+        project.ok("echo old | tee cases parameters.hh");
+        let command = format!("rocm-gen catch2 configs amd linux $EMPTY {first} parameters.hh");
+        project.run(&command).exits(2, &["ARCH", "empty variable"]);
+        assert_eq!(project.read("parameters.hh"), "old\n");
+    }
+    assert_eq!(project.ok("rocm-gen catch2 configs amd linux '' cases.hh -q 2>&1"), "");
 }

@@ -1,10 +1,12 @@
 //! `rocm-gen catch2`.
 
 mod cases;
+mod check;
+mod ctest;
 mod mistakes;
 mod parameters;
 mod program;
-mod questions;
+mod searching;
 
 use crate::support::Project;
 

@@ -83,3 +83,16 @@ fn faulty_parameters_write_neither_header() {
     }
     suite("A:").fails(&format!("{GENERATE} parameters.hh"), &["no `cmd_options`"]);
 }
+
+#[test]
+fn a_quoted_number_is_text_unless_its_key_has_a_type() {
+    let project = with_levels("label: '3', iterations: '4'", "label: 5, iterations: 6");
+    let header = project.ok(&format!("{GENERATE} -"));
+    for expected in [
+        r#"std::string level_0_label = "3";"#,
+        r#"level_1_label = "5";"#,
+        "int level_0_iterations = 4;",
+    ] {
+        assert!(header.contains(expected), "{header}");
+    }
+}

@@ -36,7 +36,9 @@ fn usage() {
     transcript.run("rocm-gen catch2 configs amd windwos gfx942 cases.hh");
     transcript.run("rocm-gen catch2 configs intel freebsd gxf942 cases.hh");
     transcript.run("rocm-gen catch2 configs amd linux '[gfx942]' cases.hh");
-    transcript.run(&format!("{GENERATE} --categories configs/test_categories.yaml"));
+    transcript.run("rocm-gen catch2 configs amd linux cases.hh parameters.hh");
+    transcript
+        .run(&format!("{GENERATE} --categories configs/test_categories.yaml --format classic"));
     transcript.assert_snapshot("catch2_usage");
 }
 
@@ -300,4 +302,33 @@ fn questions() {
     transcript.run("rocm-gen catch2 list configs --target amd_widnows");
     transcript.run("rocm-gen catch2 list configs --target amd,nvidia");
     transcript.assert_snapshot("catch2_questions");
+}
+
+#[test]
+fn reviewing() {
+    let mut transcript = with_definitions();
+    transcript.write(
+        "configs/unit/memory.yaml",
+        r#"
+        memory:
+          Unit_Slip: {level: 0, disabled: [gfx924, gfx1460, gfx99*, gfx1100:xnack+]}
+          Unit_Twice: {level: 0, disabled: amd_linux}
+          Unit_Twice: {level: 7}
+        "#,
+    );
+    transcript.project.append(
+        "configs/definitions.yaml",
+        "cmd_options: {level_0: {warmups: 1}}\narchitectures: [gfx 1]",
+    );
+    transcript.write("configs/stress.yaml", "stress:");
+    transcript.write(
+        "tests/stress/a.cc",
+        r#"
+        HIP_TEST_CASE(Unit_Slip) {}
+        HIP_TEST_CASE(Unit_New) {}
+        TEST_CASE("Unit_Twice") {}
+        "#,
+    );
+    transcript.run("rocm-gen catch2 check configs --sources tests --fix");
+    transcript.assert_snapshot("catch2_reviewing");
 }

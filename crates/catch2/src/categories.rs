@@ -1,10 +1,13 @@
 //! Named sets of levels, from test_categories.yaml.
 
+use std::path::Path;
+
 use rocm_gen_parse::c::to_identifier;
-use rocm_gen_parse::yaml::{self, Anchors, Entry};
+use rocm_gen_parse::yaml::{self, Entry};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, spelling};
 use rustc_hash::FxHashMap;
 
+use crate::rule::unknown_field;
 use crate::{number, tag};
 
 /// A category, which takes in every case that shares a level with it.
@@ -17,23 +20,22 @@ pub struct Category {
 
 impl Category {
     /// Reads the categories that have levels, in the file's order.
-    pub fn parse_all(source: &Source, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Failed> {
-        let root = yaml::load(source, &Anchors::default(), diagnostics)?;
-        let missing =
-            || Diagnostic::error("there is no `test_categories` mapping").in_file(source.path());
-        let entries = root
-            .get("test_categories")
-            .ok_or_else(missing)
-            .and_then(|node| node.entries("`test_categories`"));
+    pub fn read_all(path: &Path, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Failed> {
+        let source = Source::read(path).map_err(|error| diagnostics.fail(error))?;
+        let root = yaml::load(&source, diagnostics)?;
+        let entries = match root.get("test_categories") {
+            Some(node) => node.entries("`test_categories`"),
+            None => Err(Diagnostic::error("there is no `test_categories` mapping").in_file(path)),
+        };
         let mut categories = Vec::new();
         let mut identifiers = FxHashMap::default();
         for Entry { key: name, node } in entries.map_err(|error| diagnostics.fail(error))? {
             let mut levels = Vec::new();
             for field in diagnostics.recover(node.entries("a category")).unwrap_or_default() {
                 if &*field.key == "test_levels" {
-                    number::levels(&field.node, &mut levels, diagnostics);
+                    levels = number::levels(&field.node, diagnostics);
                 } else if spelling::intended(&field.key, ["test_levels"]).is_some() {
-                    diagnostics.push(crate::case::unknown_field(&field.key, &["test_levels"]));
+                    diagnostics.push(unknown_field(&field.key, &["test_levels"]));
                 }
             }
             if levels.is_empty() {
@@ -49,5 +51,10 @@ impl Category {
             categories.push(Self { name: name.to_string(), levels });
         }
         Ok(categories)
+    }
+
+    /// Whether it takes in a case with these ascending `levels`.
+    pub(crate) fn includes(&self, levels: &[u32]) -> bool {
+        levels.iter().any(|level| self.levels.binary_search(level).is_ok())
     }
 }

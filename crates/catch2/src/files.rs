@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rocm_gen_parse::source::refuse_too_much_text;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, folder};
 
 /// The text of a configuration folder.
@@ -11,7 +12,8 @@ pub struct Files {
     pub(crate) definitions: Source,
     /// In the order of the output.
     pub(crate) groups: Vec<GroupFile>,
-    folders: Vec<PathBuf>,
+    configs: PathBuf,
+    has_unit_folder: bool,
 }
 
 #[derive(Debug)]
@@ -31,52 +33,64 @@ impl Files {
         let definitions = Source::read(&configs.join("definitions.yaml")).map_err(|error| {
             diagnostics.fail(error.help("CONFIGS is the folder that holds definitions.yaml"))
         })?;
-        let others: Vec<_> =
-            other_inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
         top.retain(|path| {
             !matches!(folder::stem(path).as_str(), "definitions" | "test_categories")
-                && (others.is_empty()
-                    || !path.canonicalize().is_ok_and(|real| others.contains(&real)))
         });
+        for other in other_inputs {
+            let other = other.canonicalize().ok();
+            top.retain(|path| other.is_none() || path.canonicalize().ok() != other);
+        }
         top.sort_by_cached_key(|path| folder::name(path).to_lowercase());
 
-        let mut folders = vec![configs.to_owned()];
-        folders.extend(Some(configs.join("unit")).filter(|unit| unit.is_dir()));
-        let unit = folders.get(1).map_or(Ok(Vec::new()), |unit| list(unit, diagnostics))?;
-        let paths = unit
-            .par_iter()
-            .map(|path| (path, true))
-            .chain(top.par_iter().map(|path| (path, false)));
-        let groups: Vec<_> = paths
-            .map(|(path, is_unit)| Ok(GroupFile { source: Source::read(path)?, is_unit }))
-            .collect();
-        let groups: Vec<_> =
-            groups.into_iter().filter_map(|group| diagnostics.recover(group)).collect();
-        if groups.is_empty() {
+        let unit = configs.join("unit");
+        let has_unit_folder = unit.is_dir();
+        let mut paths = if has_unit_folder { list(&unit, diagnostics)? } else { Vec::new() };
+        let unit_count = paths.len();
+        paths.append(&mut top);
+        if paths.is_empty() {
             diagnostics.push(
                 Diagnostic::warning("there is no group file here or in unit/").in_file(configs),
             );
         }
-        Ok(Self { definitions, groups, folders })
+        refuse_too_much_text(&paths).map_err(|error| diagnostics.fail(error))?;
+
+        let sources: Vec<_> = paths.par_iter().map(|path| Source::read(path)).collect();
+        let mut groups = Vec::new();
+        for (index, source) in sources.into_iter().enumerate() {
+            if let Some(source) = diagnostics.recover(source) {
+                groups.push(GroupFile { source, is_unit: index < unit_count });
+            }
+        }
+        Ok(Self { definitions, groups, configs: configs.to_owned(), has_unit_folder })
+    }
+
+    /// Where the configuration keeps its categories, if it has any.
+    pub fn categories_path(&self) -> PathBuf {
+        self.configs.join("test_categories.yaml")
     }
 
     /// Every file that was read, and every folder that was listed.
-    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let groups = self.groups.iter().map(|group| group.source.path());
-        groups.chain([self.definitions.path()]).chain(self.folders.iter().map(PathBuf::as_path))
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = vec![self.configs.clone(), self.definitions.path().to_owned()];
+        if self.has_unit_folder {
+            inputs.push(self.configs.join("unit"));
+        }
+        for group in &self.groups {
+            inputs.push(group.source.path().to_owned());
+        }
+        inputs
     }
 }
 
 fn list(place: &Path, diagnostics: &mut Diagnostics) -> Result<Vec<PathBuf>, Failed> {
-    let files = folder::files(place, &["yaml", "yml"]).map_err(|error| diagnostics.fail(error))?;
-    let (read, ignored): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|path| folder::has_extension(path, &["yaml"]));
-    for path in ignored {
-        diagnostics.push(
-            Diagnostic::warning("only *.yaml files are read")
-                .in_file(&path)
-                .help("rename it if it is a group"),
-        );
+    let mut files = Vec::new();
+    for path in folder::files(place, &["yaml", "yml"]).map_err(|error| diagnostics.fail(error))? {
+        if folder::has_extension(&path, &["yaml"]) {
+            files.push(path);
+        } else {
+            let warning = Diagnostic::warning("only *.yaml files are read").in_file(&path);
+            diagnostics.push(warning.help("rename it if it is a group"));
+        }
     }
-    Ok(read)
+    Ok(files)
 }

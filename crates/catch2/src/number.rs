@@ -3,33 +3,31 @@
 use rocm_gen_parse::yaml::{Node, Text};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
-/// Adds the levels in `node` to `levels`, which stay ascending and distinct.
+/// The levels in `node`, ascending and distinct.
 ///
 /// A list may hold aliases of mappings that have a `level`, and then means their union.
-pub(crate) fn levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut Diagnostics) {
-    collect_levels(node, levels, diagnostics);
-    levels.sort_unstable();
-    levels.dedup();
-}
-
-fn collect_levels(node: &Node<'_>, levels: &mut Vec<u32>, diagnostics: &mut Diagnostics) {
+pub(crate) fn levels(node: &Node<'_>, diagnostics: &mut Diagnostics) -> Vec<u32> {
+    let mut found = Vec::new();
     for item in node.flattened() {
         match item.get("level") {
-            Some(inner) => collect_levels(inner, levels, diagnostics),
-            None => levels
-                .extend(diagnostics.recover(item.text("a level").and_then(|text| level(&text)))),
+            Some(inner) => found.extend(levels(inner, diagnostics)),
+            None => found.extend(diagnostics.recover(level(item))),
         }
     }
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
-fn level(text: &Text<'_>) -> Result<u32, Diagnostic> {
-    let level = integer(text)?.filter(|level| (0..=i32::MAX.into()).contains(level));
-    let error = || {
-        text.span
-            .error(format!("`{}` is not a level", text.text))
-            .help("levels are 0, 1, 2 and so on")
-    };
-    level.map(|level| level as u32).ok_or_else(error)
+fn level(node: &Node<'_>) -> Result<u32, Diagnostic> {
+    let text = node.text("a level")?;
+    match integer(&text)? {
+        Some(level) if (0..=i32::MAX.into()).contains(&level) => Ok(level as u32),
+        _ => {
+            let error = text.span.error(format!("`{}` is not a level", text.text));
+            Err(error.help("levels are 0, 1, 2 and so on"))
+        }
+    }
 }
 
 /// A whole number in decimal or hexadecimal, or `None` for any other text.
@@ -48,10 +46,10 @@ pub(crate) fn integer(text: &Text<'_>) -> Result<Option<i128>, Diagnostic> {
         return Err(error.help("write it without the leading zero"));
     }
     // A number too long for this fails the range check of any type.
-    let magnitude = digits.chars().filter_map(|char| char.to_digit(radix));
-    let magnitude = magnitude.fold(0_i128, |value, digit| {
-        value.saturating_mul(radix.into()).saturating_add(digit.into())
-    });
+    let mut magnitude = 0_i128;
+    for digit in digits.chars().filter_map(|char| char.to_digit(radix)) {
+        magnitude = magnitude.saturating_mul(radix.into()).saturating_add(digit.into());
+    }
     Ok(Some(if text.starts_with('-') { -magnitude } else { magnitude }))
 }
 
@@ -77,4 +75,21 @@ pub(crate) fn size_with_unit(text: &str) -> Option<i128> {
 /// A finite number with a fraction or an exponent.
 pub(crate) fn real(text: &str) -> Option<f64> {
     text.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_in_powers_of_1024() {
+        for (text, bytes) in
+            [("1K", 1024), ("1 KiB", 1024), ("2kb", 2048), ("1.5g", 3 << 29), ("7B", 7)]
+        {
+            assert_eq!(size_with_unit(text), Some(bytes), "{text}");
+        }
+        for text in ["1Q", "K", "1.2.3K", "-1K", "12"] {
+            assert_eq!(size_with_unit(text), None, "{text}");
+        }
+    }
 }

@@ -1,9 +1,10 @@
 //! The `cmd_options` of definitions.yaml: for each level, a typed value for each key.
 
+use indexmap::IndexMap;
 use rocm_gen_parse::c::{Quoted, is_identifier};
 use rocm_gen_parse::yaml::{Entry, Node, Text, Value};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, spelling};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Suite, number};
 
@@ -19,19 +20,26 @@ pub(crate) enum Scalar {
     String,
 }
 
-/// The keys that the tests rely on, in their order in the output; true for a list.
-const KNOWN_KEYS: [(&str, Scalar, bool); 11] = [
-    ("memory_sizes", Scalar::Size, true),
-    ("block_sizes", Scalar::Int, true),
-    ("iterations", Scalar::Int, false),
-    ("warmups", Scalar::Int, false),
-    ("max_memory", Scalar::Size, false),
-    ("reduction_factor", Scalar::Double, false),
-    ("cg_iterations", Scalar::Int, false),
-    ("math_accuracy_iterations", Scalar::Uint64, false),
-    ("math_accuracy_max_memory_percentage", Scalar::Int, false),
-    ("math_max_memory", Scalar::Size, false),
-    ("math_reduction_factor", Scalar::Double, false),
+/// A key whose type the tests rely on.
+struct KnownKey {
+    name: &'static str,
+    scalar: Scalar,
+    is_list: bool,
+}
+
+/// In their order in the output.
+const KNOWN_KEYS: [KnownKey; 11] = [
+    KnownKey { name: "memory_sizes", scalar: Scalar::Size, is_list: true },
+    KnownKey { name: "block_sizes", scalar: Scalar::Int, is_list: true },
+    KnownKey { name: "iterations", scalar: Scalar::Int, is_list: false },
+    KnownKey { name: "warmups", scalar: Scalar::Int, is_list: false },
+    KnownKey { name: "max_memory", scalar: Scalar::Size, is_list: false },
+    KnownKey { name: "reduction_factor", scalar: Scalar::Double, is_list: false },
+    KnownKey { name: "cg_iterations", scalar: Scalar::Int, is_list: false },
+    KnownKey { name: "math_accuracy_iterations", scalar: Scalar::Uint64, is_list: false },
+    KnownKey { name: "math_accuracy_max_memory_percentage", scalar: Scalar::Int, is_list: false },
+    KnownKey { name: "math_max_memory", scalar: Scalar::Size, is_list: false },
+    KnownKey { name: "math_reduction_factor", scalar: Scalar::Double, is_list: false },
 ];
 
 /// Names that a member would hide from the generated structure, and macros in lower case.
@@ -60,46 +68,49 @@ pub(crate) struct Level {
 }
 
 impl Parameters {
-    /// Whether definitions.yaml has parameters at all.
-    pub fn exist_in(suite: &Suite<'_>) -> bool {
-        suite.definitions.get("cmd_options").is_some_and(|options| !options.is_null())
-    }
-
     /// Reads and checks the parameters; having none is an error.
     pub fn parse(suite: &Suite<'_>, diagnostics: &mut Diagnostics) -> Result<Self, Failed> {
-        let options = suite
-            .definitions
-            .get("cmd_options")
-            .map_or(Ok(&[][..]), |options| options.entries("`cmd_options`"));
-        let levels = options.map_err(|error| diagnostics.fail(error))?;
+        let levels = levels_of(suite).map_err(|error| diagnostics.fail(error))?;
         if levels.is_empty() {
             let error =
                 Diagnostic::error("there are no `cmd_options` to make the parameter header from");
-            let help = "add them, or do not ask for that header";
-            return Err(
-                diagnostics.fail(error.in_file(suite.definitions.span.source.path()).help(help))
-            );
+            let error = error.in_file(suite.definitions.span.source.path());
+            return Err(diagnostics.fail(error.help("add them, or do not ask for that header")));
         }
-        let given = levels
-            .iter()
-            .filter_map(|level| diagnostics.recover(level.node.entries("a level's parameters")));
-        let given: Vec<_> = given.flatten().collect();
-        let keys = keys(&given, diagnostics);
+        let mut by_key: IndexMap<&str, Vec<&Entry<'_>>> = IndexMap::new();
+        for level in levels {
+            for entry in
+                diagnostics.recover(level.node.entries("a level's parameters")).unwrap_or_default()
+            {
+                by_key.entry(&entry.key).or_default().push(entry);
+            }
+        }
+        let keys = keys(&by_key, diagnostics);
+
         let mut constants = FxHashSet::default();
         let mut parsed = Vec::new();
         for level in levels {
             if !is_identifier(&level.key) {
                 diagnostics.push(not_a_name(&level.key));
             }
-            for key in keys
-                .iter()
-                .filter(|key| !constants.insert(format!("{}_{}", level.key.text, key.name)))
-            {
-                let message =
-                    format!("two constants would be named `{}_{}`", level.key.text, key.name);
-                diagnostics.push(level.key.span.error(message).help("rename a level or a key"));
+            let mut values = FxHashMap::default();
+            for Entry { key, node } in level.node.entries("").unwrap_or_default() {
+                values.insert(&*key.text, node);
             }
-            let literals = keys.iter().map(|key| key.literals(level, diagnostics)).collect();
+            let mut literals = Vec::new();
+            for key in &keys {
+                let constant = format!("{}_{}", level.key.text, key.name);
+                if let Some(constant) = constants.replace(constant) {
+                    let error =
+                        level.key.span.error(format!("two constants would be named `{constant}`"));
+                    diagnostics.push(error.help("rename a level or a key"));
+                }
+                literals.push(key.literals(
+                    &level.key,
+                    values.get(key.name.as_str()).copied(),
+                    diagnostics,
+                ));
+            }
             parsed.push(Level { name: level.key.to_string(), literals });
             if diagnostics.is_full() {
                 break;
@@ -110,77 +121,99 @@ impl Parameters {
     }
 }
 
+/// The entries of `cmd_options`, if there are any.
+pub(crate) fn levels_of<'s, 'a>(suite: &'s Suite<'a>) -> Result<&'s [Entry<'a>], Diagnostic> {
+    match suite.definitions.get("cmd_options") {
+        Some(options) => options.entries("`cmd_options`"),
+        None => Ok(&[]),
+    }
+}
+
 fn not_a_name(key: &Text<'_>) -> Diagnostic {
-    key.span
-        .error(format!("`{}` cannot be a name in the C++ header", key.text))
-        .help("use letters, digits and `_`, and no reserved word")
+    let error = key.span.error(format!("`{}` cannot be a name in the C++ header", key.text));
+    error.help("use letters, digits and `_`, and no reserved word")
 }
 
 /// The keys that any level has: the known ones, then the new ones as they first appear.
-fn keys(given: &[&Entry<'_>], diagnostics: &mut Diagnostics) -> Vec<Key> {
-    let values_of = |name: &str| -> Vec<_> {
-        given.iter().filter(|entry| &*entry.key == name).map(|entry| &entry.node).collect()
-    };
-    let known = KNOWN_KEYS.into_iter().filter(|(name, ..)| !values_of(name).is_empty());
-    let mut keys: Vec<_> = known
-        .map(|(name, scalar, is_list)| Key { name: name.to_owned(), scalar, is_list })
-        .collect();
-    for Entry { key, .. } in given {
-        if keys.iter().any(|known| known.name == key.text) {
+fn keys(by_key: &IndexMap<&str, Vec<&Entry<'_>>>, diagnostics: &mut Diagnostics) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for KnownKey { name, scalar, is_list } in KNOWN_KEYS {
+        if by_key.contains_key(name) {
+            keys.push(Key { name: name.to_owned(), scalar, is_list });
+        }
+    }
+    let known_names = KNOWN_KEYS.map(|known| known.name);
+    for (&name, entries) in by_key {
+        if known_names.contains(&name) {
             continue;
-        } else if !is_identifier(key) || RESERVED_KEYS.split(' ').any(|reserved| reserved == &**key)
-        {
+        }
+        let key = &entries[0].key;
+        if !is_identifier(name) || RESERVED_KEYS.split(' ').any(|reserved| reserved == name) {
             diagnostics.push(not_a_name(key));
         }
-        if let Some(intended) = spelling::intended(key, KNOWN_KEYS.map(|(name, ..)| name)) {
-            diagnostics.push(
-                key.span
-                    .warning(format!("`{}` is taken as a new key", key.text))
-                    .help(format!("did you mean `{intended}`?")),
-            );
+        if let Some(intended) = spelling::intended(name, known_names) {
+            let warning = key.span.warning(format!("`{name}` is taken as a new key"));
+            diagnostics.push(warning.help(format!("did you mean `{intended}`?")));
         }
-        let values = values_of(key);
-        let items: Vec<_> = values.iter().flat_map(|node| node.items()).collect();
-        let fits_all = |scalar: &Scalar| {
-            !items.is_empty() && items.iter().all(|item| scalar.literal(item).is_ok())
-        };
-        // The first value's kind decides, so that a typo in a later one is not taken for a string.
-        let fits_first =
-            |scalar: &Scalar| items.first().is_some_and(|first| scalar.literal(first).is_ok());
-        let scalar = Scalar::NOT_TEXT
-            .into_iter()
-            .find(fits_all)
-            .or_else(|| Scalar::NOT_TEXT.into_iter().find(fits_first));
-        keys.push(Key {
-            name: key.to_string(),
-            scalar: scalar.unwrap_or(if items.is_empty() { Scalar::Int } else { Scalar::String }),
-            is_list: values.iter().any(|node| matches!(node.value, Value::List(_))),
-        });
+        let items: Vec<&Node<'_>> = entries.iter().flat_map(|entry| entry.node.items()).collect();
+        let is_list = entries.iter().any(|entry| matches!(entry.node.value, Value::List(_)));
+        keys.push(Key { name: name.to_owned(), scalar: Scalar::inferred_from(&items), is_list });
     }
     keys
 }
 
 impl Key {
-    fn literals(&self, level: &Entry<'_>, diagnostics: &mut Diagnostics) -> Vec<String> {
-        let Some(node) = level.node.get(&self.name).filter(|node| !node.is_null()) else {
-            let error = level.key.span.error(format!("`{}` lacks `{}`", level.key.text, self.name));
+    fn literals(
+        &self,
+        level: &Text<'_>,
+        value: Option<&Node<'_>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<String> {
+        let mut literals = Vec::new();
+        let Some(node) = value.filter(|node| !node.is_null()) else {
+            let error = level.span.error(format!("`{}` lacks `{}`", level.text, self.name));
             diagnostics
                 .push(error.help("every level needs the same keys; check their spelling too"));
-            return Vec::new();
+            return literals;
         };
         let items = if self.is_list { node.items() } else { std::slice::from_ref(node) };
-        let literal = |item| {
-            self.scalar.literal(item).map_err(|error| {
-                error.help(format!("`{}` holds `{}`", self.name, self.scalar.cxx_name()))
-            })
-        };
-        items.iter().filter_map(|item| diagnostics.recover(literal(item))).collect()
+        for item in items {
+            match self.scalar.literal(item) {
+                Ok(literal) => literals.push(literal),
+                Err(error) => {
+                    diagnostics.push(error.help(format!(
+                        "`{}` holds `{}`",
+                        self.name,
+                        self.scalar.cxx_name()
+                    )));
+                }
+            }
+        }
+        literals
     }
 }
 
 impl Scalar {
     const NOT_TEXT: [Self; 6] =
         [Self::Bool, Self::Int, Self::Int64, Self::Uint64, Self::Size, Self::Double];
+
+    /// The narrowest type for the values of a key that has no fixed one.
+    fn inferred_from(items: &[&Node<'_>]) -> Self {
+        let Some(first) = items.first() else { return Self::Int };
+        if items.iter().any(|item| item.is_quoted) {
+            return Self::String;
+        }
+        for scalar in Self::NOT_TEXT {
+            if items.iter().all(|item| scalar.literal(item).is_ok()) {
+                return scalar;
+            }
+        }
+        // The first value's kind decides, so that a typo in a later one is not taken for a string.
+        Self::NOT_TEXT
+            .into_iter()
+            .find(|scalar| scalar.literal(first).is_ok())
+            .unwrap_or(Self::String)
+    }
 
     pub fn cxx_name(self) -> &'static str {
         match self {
@@ -234,20 +267,18 @@ fn double_literal(text: &Text<'_>) -> Result<Option<String>, Diagnostic> {
     if let Some(whole) = number::integer(text)?.filter(|whole| whole.abs() <= EXACT) {
         return Ok(Some(whole.to_string()));
     }
-    Ok(number::real(text).map(|value| {
-        // YAML 1.1 has no float without a point and a signed exponent, so Python passes it on as
-        // typed.
-        let exponent = text.split_once(['e', 'E']).map(|(_, exponent)| exponent);
-        if exponent.is_some_and(|exponent| !text.contains('.') || !exponent.starts_with(['+', '-']))
-        {
-            return text.to_string();
+    let Some(value) = number::real(text) else { return Ok(None) };
+    // YAML 1.1 has no float without a point and a signed exponent, so Python passes it on as typed.
+    if let Some((mantissa, exponent)) = text.split_once(['e', 'E'])
+        && !(mantissa.contains('.') && exponent.starts_with(['+', '-']))
+    {
+        return Ok(Some(text.to_string()));
+    }
+    let shortest = format!("{value:?}");
+    Ok(Some(match shortest.split_once('e') {
+        Some((mantissa, exponent)) => {
+            format!("{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or_default())
         }
-        let shortest = format!("{value:?}");
-        match shortest.split_once('e') {
-            Some((mantissa, exponent)) => {
-                format!("{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or_default())
-            }
-            None => shortest,
-        }
+        None => shortest,
     }))
 }

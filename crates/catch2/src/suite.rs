@@ -1,21 +1,24 @@
 //! The checked model of a whole configuration: its groups, cases and features.
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
-use rocm_gen_parse::yaml::{self, Anchors, Entry, Node};
+use rocm_gen_parse::yaml::{Anchors, Document, Entry, Node};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, folder};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::case::Declared;
 use crate::files::GroupFile;
-use crate::{Case, Files, tag};
+use crate::gpus::Gpus;
+use crate::{Build, Case, Files, Purpose, repeats, tag};
 
 /// Every test case of a configuration.
 #[derive(Debug)]
 pub struct Suite<'a> {
     /// The groups, in the order of the output.
     pub groups: Vec<Group<'a>>,
-    /// The names that `requires` may use.
-    pub(crate) features: Vec<String>,
+    pub(crate) declared: Declared,
     pub(crate) definitions: Node<'a>,
+    pub(crate) anchors: Anchors<'a>,
 }
 
 /// The cases of one file.
@@ -25,7 +28,23 @@ pub struct Group<'a> {
     pub name: String,
     /// The cases, in the file's order.
     pub cases: Vec<Case<'a>>,
+    pub(crate) file: &'a GroupFile,
     is_parsed: bool,
+}
+
+/// A case with its group.
+#[derive(Clone, Copy, Debug)]
+pub struct Listed<'l> {
+    /// The group.
+    pub group: &'l Group<'l>,
+    /// The case.
+    pub case: &'l Case<'l>,
+}
+
+/// A group, and what was found while another thread read it.
+struct Parsed<'a> {
+    group: Group<'a>,
+    diagnostics: Diagnostics,
 }
 
 impl<'a> Suite<'a> {
@@ -33,48 +52,51 @@ impl<'a> Suite<'a> {
     ///
     /// A faulty case is reported and the rest go on, so call [`Diagnostics::check`] before
     /// rendering.
-    pub fn parse(files: &'a Files, diagnostics: &mut Diagnostics) -> Result<Self, Failed> {
-        let (definitions, anchors) = yaml::load_with_anchors(&files.definitions, diagnostics)?;
-        diagnostics.recover(definitions.entries("definitions.yaml"));
-        let declared = definitions
-            .get("features")
-            .and_then(|features| diagnostics.recover(features.entries("`features`")));
-        let features: Vec<_> =
-            declared.unwrap_or_default().iter().map(|feature| feature.key.to_string()).collect();
+    pub fn parse(
+        files: &'a Files,
+        purpose: Purpose,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Failed> {
+        let Document { root: definitions, repeats, anchors } =
+            Document::load(&files.definitions, &Anchors::default(), diagnostics)?;
+        repeats::report(&repeats, purpose, diagnostics);
+        let declared = read_declarations(&definitions, diagnostics);
+        let mut suite = Self { groups: Vec::new(), declared, definitions, anchors };
 
-        let parse = |file| {
-            let mut found = Diagnostics::default();
-            (Group::parse(file, &anchors, &features, &mut found), found)
-        };
-        let parsed: Vec<_> = files.groups.par_iter().with_max_len(1).map(parse).collect();
-        let mut groups = Vec::with_capacity(parsed.len());
+        let parse = |file| suite.parse_group(file, purpose);
+        let parsed: Vec<Parsed<'a>> = files.groups.par_iter().with_max_len(1).map(parse).collect();
         let mut group_files = FxHashMap::default();
-        for ((group, found), file) in parsed.into_iter().zip(&files.groups) {
+        for Parsed { group, diagnostics: found } in parsed {
             diagnostics.append(found);
-            if let Some(first) = group_files.insert(group.name.clone(), file.source.path()) {
-                let error = Diagnostic::error(format!(
-                    "the group `{}` is also defined by {}",
-                    group.name,
-                    first.display()
-                ));
+            // Every later file would only say the same.
+            if !group.is_parsed && suite.anchors.is_exhausted() {
+                return Err(Failed);
+            }
+            let path = group.file.source.path();
+            if let Some(first) = group_files.insert(group.name.clone(), path) {
+                let message =
+                    format!("the group `{}` is also defined by {}", group.name, first.display());
                 diagnostics.push(
-                    error.in_file(file.source.path()).help("join the two files, or rename one"),
+                    Diagnostic::error(message)
+                        .in_file(path)
+                        .help("join the two files, or rename one"),
                 );
             }
-            groups.push(group);
+            suite.groups.push(group);
         }
-        let suite = Self { groups, features, definitions };
         suite.report_shared_names(diagnostics);
         Ok(suite)
     }
 
     /// Each case with its group, in the order of the output.
-    pub fn cases(&self) -> impl Iterator<Item = (&Group<'a>, &Case<'a>)> {
-        self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
+    pub fn cases(&self) -> impl Iterator<Item = Listed<'_>> {
+        self.groups
+            .iter()
+            .flat_map(|group| group.cases.iter().map(move |case| Listed { group, case }))
     }
 
     /// Whether every group file was valid YAML.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.groups.iter().all(|group| group.is_parsed)
     }
 
@@ -83,9 +105,42 @@ impl<'a> Suite<'a> {
         self.groups.iter().map(|group| group.cases.len()).sum()
     }
 
+    /// `build`, with what this configuration declares of its GPUs. Names still unknown get a warning.
+    pub fn complete(&self, build: &Build, diagnostics: &mut Diagnostics) -> Build {
+        build.report_unknown_names(&self.declared.gpus, diagnostics);
+        build.with_architectures(&build.architecture_ids(), &self.declared.gpus)
+    }
+
+    /// The builds that match all the targets in the list `description`, with the rest left open.
+    pub fn build_described_by(&self, description: &str) -> Result<Build, Diagnostic> {
+        Build::described_by(description, &self.declared.gpus)
+    }
+
+    /// A file that gives no cases still gives a group, so that its split header exists.
+    fn parse_group(&self, file: &'a GroupFile, purpose: Purpose) -> Parsed<'a> {
+        let mut diagnostics = Diagnostics::default();
+        let name = folder::stem(file.source.path());
+        let mut group = Group { name, cases: Vec::new(), file, is_parsed: false };
+        let Ok(document) = Document::load(&file.source, &self.anchors, &mut diagnostics) else {
+            return Parsed { group, diagnostics };
+        };
+        group.is_parsed = true;
+        repeats::report(&document.repeats, purpose, &mut diagnostics);
+        if let Some(own) = own_entry(&document.root, &group.name, file, &mut diagnostics)
+            && let Some(entries) = diagnostics.recover(own.node.entries("a group"))
+        {
+            diagnostics.recover(tag::check(&own.key));
+            group.cases.reserve(entries.len());
+            for entry in entries {
+                group.cases.push(Case::parse(entry, &self.declared, purpose, &mut diagnostics));
+            }
+        }
+        Parsed { group, diagnostics }
+    }
+
     fn report_shared_names(&self, diagnostics: &mut Diagnostics) {
         let mut places = FxHashMap::with_capacity_and_hasher(self.case_count(), FxBuildHasher);
-        for (_, Case { name, .. }) in self.cases() {
+        for Listed { case: Case { name, .. }, .. } in self.cases() {
             if let Some(first) = places.insert(&*name.text, name.span) {
                 let error = name
                     .span
@@ -96,27 +151,18 @@ impl<'a> Suite<'a> {
     }
 }
 
-impl<'a> Group<'a> {
-    /// A file that gives no cases still gives a group, so that its split header exists.
-    fn parse(
-        file: &'a GroupFile,
-        anchors: &Anchors<'a>,
-        features: &[String],
-        diagnostics: &mut Diagnostics,
-    ) -> Self {
-        let root = yaml::load(&file.source, anchors, diagnostics);
-        let name = folder::stem(file.source.path());
-        let mut group = Self { name, cases: Vec::new(), is_parsed: root.is_ok() };
-        if let Ok(root) = root
-            && let Some(own) = own_entry(&root, &group.name, file, diagnostics)
-            && let Some(entries) = diagnostics.recover(own.node.entries("a group"))
-        {
-            diagnostics.recover(tag::check(&own.key));
-            group.cases =
-                entries.iter().map(|entry| Case::parse(entry, features, diagnostics)).collect();
+fn read_declarations(definitions: &Node<'_>, diagnostics: &mut Diagnostics) -> Declared {
+    diagnostics.recover(definitions.entries("definitions.yaml"));
+    let mut declared = Declared { features: IndexSet::new(), gpus: Gpus::of_llvm() };
+    if let Some(features) = definitions.get("features") {
+        for feature in diagnostics.recover(features.entries("`features`")).unwrap_or_default() {
+            declared.features.insert(feature.key.to_string());
         }
-        group
     }
+    if let Some(architectures) = definitions.get("architectures") {
+        declared.gpus.declare(architectures, diagnostics);
+    }
+    declared
 }
 
 /// The root entry that has the file's name; the others are reported.
@@ -128,23 +174,26 @@ fn own_entry<'n, 'a>(
 ) -> Option<&'n Entry<'a>> {
     let entries = diagnostics.recover(root.entries("a group file"))?;
     let own = entries.iter().find(|entry| &*entry.key == name);
-    let report =
-        if own.is_some() || file.is_unit { Diagnostic::warning } else { Diagnostic::error };
+    // The script skips such a file in unit/, and fails on one at the top.
+    let is_fatal = own.is_none() && !file.is_unit;
+    let mut report = |warning: Diagnostic| {
+        diagnostics.push(if is_fatal { warning.into_error() } else { warning })
+    };
     if entries.is_empty() {
-        let problem = report("the file is empty".to_owned()).in_file(file.source.path());
-        diagnostics.push(problem.help(format!("start it with `{name}:`, or remove it")));
+        let warning = Diagnostic::warning("the file is empty").in_file(file.source.path());
+        report(warning.help(format!("start it with `{name}:`, or remove it")));
     }
-    for Entry { key, .. } in entries.iter().filter(|entry| &*entry.key != name) {
-        let problem = report(format!(
-            "the root key `{}` is not the file's name, so nothing under it is used",
-            key.text
-        ));
-        let help = if own.is_some() {
-            "if it is a case, indent it".to_owned()
-        } else {
-            format!("change it to `{name}`, or rename the file")
-        };
-        diagnostics.push(problem.at(key.span).help(help));
+    for Entry { key, .. } in entries {
+        if &**key != name {
+            let message = format!(
+                "the root key `{}` is not the file's name, so nothing under it is used",
+                key.text
+            );
+            report(key.span.warning(message).help(match own {
+                Some(_) => "if it is a case, indent it".to_owned(),
+                None => format!("change it to `{name}`, or rename the file"),
+            }));
+        }
     }
     own
 }

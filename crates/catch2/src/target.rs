@@ -1,304 +1,214 @@
-//! Builds, and the targets by which a case names some of them.
+//! The names by which a case picks some builds.
 
-use rocm_gen_parse::{Diagnostic, Diagnostics, spelling};
+use rocm_gen_parse::{Diagnostic, spelling};
 
-use crate::tag;
+use crate::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
 
-const PLATFORMS: [&str; 2] = ["amd", "nvidia"];
-const SYSTEMS: [&str; 3] = ["linux", "windows", "wsl"];
+pub(crate) const PLATFORMS: [&str; 2] = ["amd", "nvidia"];
+pub(crate) const SYSTEMS: [&str; 3] = ["linux", "windows", "wsl"];
 const PAIRS: [&str; 6] =
     ["amd_linux", "amd_windows", "amd_wsl", "nvidia_linux", "nvidia_windows", "nvidia_wsl"];
 const ASAN: &str = "asan";
-const SPIRV: &str = "amdgcnspirv";
 /// One letter from `asan`, but no slip.
 const OTHER_SANITIZERS: [&str; 3] = ["lsan", "msan", "tsan"];
 
-/// What is being built for. A part that is `None` is left open.
-#[derive(Clone, Debug, Default)]
-pub struct Build {
-    platform: Option<String>,
-    os: Option<String>,
-    /// Processors or target IDs, such as `gfx942:xnack+`.
-    architectures: Option<Vec<String>>,
-    has_asan: Option<bool>,
-}
-
-impl Build {
-    /// `architectures` is a list with `;` or `,` between its items. Letter case does not matter.
-    pub fn new(
-        platform: &str,
-        os: &str,
-        architectures: &str,
-        has_asan: bool,
-    ) -> Result<Self, Diagnostic> {
-        let name = |what: &str, text: &str, known: &[&'static str]| {
-            let text = text.to_lowercase();
-            match spelling::intended(&text, known.iter().copied())
-                .filter(|intended| *intended != text)
-            {
-                None if !known.contains(&text.as_str())
-                    && PLATFORMS.iter().chain(&SYSTEMS).any(|other| *other == text) =>
-                {
-                    Err(Diagnostic::error(format!("`{text}` is no {what}"))
-                        .help("the order is PLATFORM OS ARCH"))
-                }
-                Some(intended) => Err(Diagnostic::error(format!(
-                    "unknown {what} `{text}`; did you mean `{intended}`?"
-                ))),
-                None => Ok(Some(text)),
-            }
-        };
-        let items = architectures.split([';', ',', ' ']).filter(|item| !item.is_empty());
-        let architectures = items.map(|item| tag::check_whole(item).map(|()| item.to_lowercase()));
-        Ok(Self {
-            platform: name("platform", platform, &PLATFORMS)?,
-            os: name("OS", os, &SYSTEMS)?,
-            architectures: Some(architectures.collect::<Result<_, _>>()?),
-            has_asan: Some(has_asan),
-        })
-    }
-
-    /// Warns of each name that no known target can match.
-    pub fn report_unknown_names(&self, diagnostics: &mut Diagnostics) {
-        let platform = self.platform.iter().filter(|name| !PLATFORMS.contains(&name.as_str()));
-        let os = self.os.iter().filter(|name| !SYSTEMS.contains(&name.as_str()));
-        // Where a build has no GPU architecture, hip-tests passes the OS again.
-        let architectures = self
-            .architectures
-            .iter()
-            .flatten()
-            .filter(|name| !is_architecture(name) && !SYSTEMS.contains(&name.as_str()));
-        for name in platform.chain(os).chain(architectures) {
-            let warning = Diagnostic::warning(format!(
-                "`{name}` is not a known platform, OS or architecture"
-            ));
-            diagnostics.push(
-                warning
-                    .help(correction(name).unwrap_or_else(|| {
-                        "only a target of this very name matches it".to_owned()
-                    })),
-            );
-        }
-    }
-
-    /// The builds that match all the targets in the list `description`, with the rest left open.
-    pub fn described_by(description: &str) -> Result<Self, Diagnostic> {
-        let mut build = Self::default();
-        for target in description.split([',', ';']).map(Target::parse) {
-            let target = target?;
-            for (part, wanted) in
-                [(&mut build.platform, target.platform), (&mut build.os, target.os)]
-            {
-                if wanted
-                    .is_some_and(|wanted| part.get_or_insert_with(|| wanted.to_owned()) != wanted)
-                {
-                    return Err(Diagnostic::error(format!("no build is all of `{description}`"))
-                        .help("give --target once for each build"));
-                }
-            }
-            if target.text == ASAN {
-                build.has_asan = Some(true);
-            } else if let Some(architecture) =
-                target.architecture().or((!target.is_known()).then_some(&target.text))
-            {
-                build.architectures.get_or_insert_default().push(architecture.to_owned());
-            }
-        }
-        Ok(build)
-    }
-
-    /// The tags for the architectures: each processor, and each target ID too.
-    pub(crate) fn architecture_tags(&self) -> Vec<&str> {
-        let mut tags = Vec::new();
-        for tag in self.architectures.iter().flatten().flat_map(|id| [processor(id), id]) {
-            if !tags.contains(&tag) {
-                tags.push(tag);
-            }
-        }
-        tags
-    }
-}
+const DECLARE_HELP: &str = "if it is a new GPU, add it to `architectures` in definitions.yaml";
 
 /// A name for some builds, such as `amd_linux`, `linux_gfx11*` or `asan`.
 #[derive(Clone, Debug)]
 pub struct Target {
     /// Its spelling, in lower case.
     pub text: String,
-    platform: Option<&'static str>,
-    os: Option<&'static str>,
+    pub(crate) platform: Option<&'static str>,
+    pub(crate) os: Option<&'static str>,
     /// Where the architecture starts in `text`.
     architecture: Option<usize>,
 }
 
+/// Why a valid target may not be what was meant.
+pub(crate) enum Doubt {
+    /// It is one slip from a real architecture.
+    Slip(Diagnostic),
+    /// It is not known, or can never match.
+    Other(Diagnostic),
+}
+
+fn among(known: &[&'static str], word: &str) -> Option<&'static str> {
+    known.iter().copied().find(|known| *known == word)
+}
+
 impl Target {
     /// Reads a target. One that is malformed or misspelt is an error; one merely unknown is not.
-    pub(crate) fn parse(spelling: &str) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(spelling: &str, gpus: &Gpus) -> Result<Self, Diagnostic> {
         let text = spelling.to_ascii_lowercase();
-        let refuse = |help: String| {
-            Err(Diagnostic::error(format!("`{spelling}` is not a valid target")).help(help))
-        };
-        if text.is_empty()
-            || !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+:*".contains(&byte))
-        {
+        let invalid = || Diagnostic::error(format!("`{spelling}` is not a valid target"));
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-+:*".contains(&byte);
+        if text.is_empty() || !text.bytes().all(is_allowed) {
             let parts = text.split(|char: char| char.is_whitespace() || ".,;/|".contains(char));
             let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-            return refuse(match parts.len() {
-                2.. => format!("did you mean the list `[{}]`?", parts.join(", ")),
-                _ => "targets look like amd_linux, gfx942, linux_gfx11* or asan".to_owned(),
+            return Err(if parts.len() > 1 {
+                invalid().help(format!("did you mean the list `[{}]`?", parts.join(", ")))
+            } else {
+                invalid().help("targets look like amd_linux, gfx942, linux_gfx11* or asan")
             });
         }
-        let among =
-            |known: &[&'static str], word: &str| known.iter().copied().find(|known| *known == word);
-        let (first, rest) = text.split_once('_').unwrap_or((&text, ""));
-        let is_single = first.len() == text.len();
-        let (platform, os, architecture) = match (among(&PLATFORMS, first), among(&SYSTEMS, first))
+        let target = Self::split(text, gpus);
+        if !target.is_known()
+            && let Some(help) = correction(&target.text, gpus)
         {
-            (platform, os) if is_single && platform.or(os).is_some() => (platform, os, None),
-            (Some(platform), _) if let Some(os) = among(&SYSTEMS, rest) => {
-                (Some(platform), Some(os), None)
-            }
-            (_, Some(os)) if is_architecture(rest) => (None, Some(os), Some(first.len() + 1)),
-            _ => (None, None, is_architecture(&text).then_some(0)),
-        };
-        let target = Self { text, platform, os, architecture };
-        match (!target.is_known()).then(|| correction(&target.text)).flatten() {
-            Some(help) => refuse(help),
-            None => Ok(target),
+            return Err(invalid().help(help));
         }
+        Ok(target)
+    }
+
+    fn split(text: String, gpus: &Gpus) -> Self {
+        let is_architecture = |text: &str| {
+            has_shape_of_architecture(text)
+                || (gpus.is_declared(gpus::processor(text)) && gpus::has_valid_features(text))
+        };
+        let (mut platform, mut os) = (among(&PLATFORMS, &text), among(&SYSTEMS, &text));
+        let mut architecture = None;
+        if is_architecture(&text) {
+            architecture = Some(0);
+        } else if let Some((first, rest)) = text.split_once('_') {
+            if PAIRS.contains(&text.as_str()) {
+                platform = among(&PLATFORMS, first);
+                os = among(&SYSTEMS, rest);
+            } else if SYSTEMS.contains(&first) && is_architecture(rest) {
+                os = among(&SYSTEMS, first);
+                architecture = Some(first.len() + 1);
+            }
+        }
+        Self { text, platform, os, architecture }
     }
 
     pub(crate) fn is_known(&self) -> bool {
         self.platform.is_some()
             || self.os.is_some()
             || self.architecture.is_some()
-            || self.text == ASAN
+            || self.is_asan()
     }
 
-    fn architecture(&self) -> Option<&str> {
+    pub(crate) fn is_asan(&self) -> bool {
+        self.text == ASAN
+    }
+
+    pub(crate) fn architecture(&self) -> Option<&str> {
         self.architecture.map(|start| &self.text[start..])
     }
 
-    /// Whether `build` is one of this target's; `None` if that depends on a part left open.
-    pub(crate) fn matches(&self, build: &Build) -> Option<bool> {
-        if self.text == ASAN {
-            return build.has_asan;
-        } else if !self.is_known() {
-            return Some(self.matches_literally(build));
+    /// A warning, if the target may well match nothing that was meant.
+    pub(crate) fn doubt(&self, gpus: &Gpus) -> Option<Doubt> {
+        let text = &self.text;
+        if !self.is_known() {
+            let warning = Diagnostic::warning(format!("the target `{text}` is not known"));
+            return Some(Doubt::Other(
+                warning.help("it matches only a build that is given this very name"),
+            ));
         }
-        let same = |wanted: Option<&str>, actual: &Option<String>| {
-            wanted.map_or(Some(true), |wanted| Some(actual.as_ref()? == wanted))
+        let target_id = self.architecture()?;
+        let name = gpus::processor(target_id);
+        let never = |cause: String| {
+            Diagnostic::warning(format!("the target `{text}` can never match: {cause}"))
         };
-        let architecture = self.architecture().map_or(Some(true), |wanted| {
-            Some(build.architectures.as_ref()?.iter().any(|actual| covers(wanted, actual)))
-        });
-        let parts = [same(self.platform, &build.platform), same(self.os, &build.os), architecture];
-        if parts.contains(&Some(false)) {
-            Some(false)
-        } else {
-            (!parts.contains(&None)).then_some(true)
-        }
-    }
-
-    /// Whether the text is one of the build's names, or two of them joined by `_`.
-    fn matches_literally(&self, build: &Build) -> bool {
-        let names =
-            || build.platform.iter().chain(&build.os).chain(build.architectures.iter().flatten());
-        names().any(|first| match self.text.strip_prefix(first.as_str()) {
-            Some("") => true,
-            Some(rest) => names().any(|second| rest.strip_prefix('_') == Some(second)),
-            None => false,
-        })
-    }
-}
-
-fn processor(target_id: &str) -> &str {
-    target_id.split(':').next().unwrap_or_default()
-}
-
-/// Whether `actual` is the processor or of the family in `wanted`, and has each of its features.
-fn covers(wanted: &str, actual: &str) -> bool {
-    let in_family = |family: &str, member: &str| {
-        family.strip_suffix('*').is_some_and(|start| member.starts_with(start))
-    };
-    let (wanted_name, actual_name) = (processor(wanted), processor(actual));
-    (wanted_name == actual_name
-        || in_family(wanted_name, actual_name)
-        || in_family(actual_name, wanted_name))
-        && wanted.split(':').skip(1).all(|feature| actual.split(':').any(|has| has == feature))
-}
-
-fn is_architecture(text: &str) -> bool {
-    let is_feature =
-        |feature: &str| matches!(feature.strip_suffix(['+', '-']), Some("xnack" | "sramecc"));
-    let is_number =
-        |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let name = processor(text);
-    let is_processor = match name.strip_prefix("gfx") {
-        Some(family) if let Some(start) = family.strip_suffix('*') => {
-            start.is_empty() || is_number(start)
-        }
-        Some(generic) if let Some(version) = generic.strip_suffix("-generic") => {
-            version.split('-').all(is_number)
-        }
-        // A major version, a minor version, and a stepping in hexadecimal.
-        Some(version) => match version.as_bytes() {
-            [b'6'..=b'9', minor, stepping] | [b'1'..=b'5', b'0'..=b'9', minor, stepping] => {
-                minor.is_ascii_digit() && stepping.is_ascii_hexdigit()
+        if !gpus.exists(name) {
+            if name.ends_with('*') {
+                return Some(Doubt::Other(
+                    never("no known GPU is of that family".to_owned()).help(DECLARE_HELP),
+                ));
             }
-            _ => false,
-        },
-        None => {
-            name == SPIRV
-                || name
-                    .strip_prefix("sm_")
-                    .is_some_and(|version| is_number(version.trim_end_matches(['a', 'f', '*'])))
+            let warning = Diagnostic::warning(format!("the architecture `{name}` is not known"));
+            return Some(match gpus.intended(name) {
+                Some(real) => {
+                    Doubt::Slip(warning.help(format!("did you mean `{real}`?")).help(DECLARE_HELP))
+                }
+                None => Doubt::Other(warning.help(DECLARE_HELP)),
+            });
         }
-    };
-    is_processor && text.split(':').skip(1).all(is_feature)
+        let mut processors = gpus.members(name);
+        if processors.is_empty() {
+            processors.push(name);
+        }
+        for feature in gpus::features(target_id) {
+            let bare = feature.trim_end_matches(['+', '-']);
+            if processors.iter().all(|processor| gpus::lacks_feature(processor, feature)) {
+                return Some(Doubt::Other(never(format!("{name} has no {bare}"))));
+            }
+            if gpus::features(target_id).any(|other| other.starts_with(bare) && other != feature) {
+                return Some(Doubt::Other(never(format!("{bare} is either on or off"))));
+            }
+        }
+        None
+    }
 }
 
 /// What to write instead, if `text` is a failed try at a known target.
-fn correction(text: &str) -> Option<String> {
-    let suggest = |intended: &str| Some(format!("did you mean `{intended}`?"));
-    let known = || PAIRS.into_iter().chain(PLATFORMS).chain(SYSTEMS).chain([ASAN, SPIRV]);
-    let shortened = || PAIRS.into_iter().find(|pair| text.contains('_') && pair.starts_with(text));
-    if let Some(intended) = shortened()
-        .or_else(|| spelling::intended(text, known()))
-        .filter(|_| !OTHER_SANITIZERS.contains(&text))
-    {
-        return suggest(intended);
-    }
+pub(crate) fn correction(text: &str, gpus: &Gpus) -> Option<String> {
     if matches!(text, "true" | "false" | "yes" | "no" | "all" | "always") {
         return Some("name the targets; `[amd, nvidia]` is all of them".to_owned());
     }
-    let (first, rest) = text.split_once(['_', '-']).unwrap_or(("", text));
-    if PLATFORMS.contains(&first)
-        && rest.matches('_').count() < 2
-        && Target::parse(rest).is_ok_and(|target| target.architecture.is_some())
-    {
-        return suggest(rest);
+    match intended_words(text, gpus) {
+        Some(intended) => Some(format!("did you mean `{intended}`?")),
+        None => architecture_advice(text, gpus),
     }
-    if PAIRS.contains(&format!("{rest}_{first}").as_str()) {
-        return suggest(&format!("{rest}_{first}"));
-    } else if is_architecture(rest)
-        && let Some(os) = spelling::intended(first, SYSTEMS)
-    {
-        return suggest(&format!("{os}_{rest}"));
-    }
-    let (letters, version) =
-        text.split_at(text.find(|char: char| char.is_ascii_digit()).unwrap_or(text.len()));
-    let letters = letters.trim_end_matches(['_', '-']).rsplit('_').next().unwrap_or_default();
-    if !text.contains("gfx")
-        && !text.contains('*')
-        && (version.is_empty() || spelling::intended(letters, ["gfx"]).is_none())
-    {
+}
+
+/// The target that `text` is with a word misspelt, cut short, swapped or added.
+fn intended_words(text: &str, gpus: &Gpus) -> Option<String> {
+    if OTHER_SANITIZERS.contains(&text) {
         return None;
     }
-    let candidates = [format!("gfx{version}"), format!("gfx{}*", version.trim_end_matches('x'))];
-    match candidates.iter().find(|candidate| !version.is_empty() && is_architecture(candidate)) {
-        Some(intended) => suggest(intended),
-        None => {
-            Some("architectures look like gfx942, gfx942:xnack+, gfx11* or linux_gfx942".to_owned())
-        }
+    if text.contains('_')
+        && let Some(pair) = PAIRS.into_iter().find(|pair| pair.starts_with(text))
+    {
+        return Some(pair.to_owned());
     }
+    let known = PAIRS.into_iter().chain(PLATFORMS).chain(SYSTEMS).chain([ASAN, SPIRV]);
+    if let Some(intended) = spelling::intended(text, known) {
+        return Some(intended.to_owned());
+    }
+    let (first, rest) = text.split_once(['_', '-'])?;
+    let swapped = format!("{rest}_{first}");
+    if PLATFORMS.contains(&first) && Target::split(rest.to_owned(), gpus).architecture.is_some() {
+        Some(rest.to_owned())
+    } else if PAIRS.contains(&swapped.as_str()) {
+        Some(swapped)
+    } else if has_shape_of_architecture(rest) {
+        Some(format!("{}_{rest}", spelling::intended(first, SYSTEMS)?))
+    } else {
+        None
+    }
+}
+
+fn architecture_advice(text: &str, gpus: &Gpus) -> Option<String> {
+    let version_start = text.find(|char: char| char.is_ascii_digit()).unwrap_or(text.len());
+    let (letters, version) = text.split_at(version_start);
+    let letters = letters.trim_end_matches(['_', '-']).rsplit('_').next().unwrap_or_default();
+    let is_misspelt_gfx = !version.is_empty() && spelling::intended(letters, ["gfx"]).is_some();
+    if !text.contains("gfx") && !text.contains('*') && !is_misspelt_gfx {
+        return None;
+    }
+    let respelt = format!("gfx{version}");
+    let name = gpus::processor(&respelt);
+    let family = format!("{}*", name.trim_end_matches('x'));
+    let is_family = !version.is_empty() && !name.ends_with('*') && gpus.members(&family).len() > 1;
+    let general = "architectures look like gfx942, gfx942:xnack+, gfx11* or linux_gfx942";
+    Some(match gpus.intended(name) {
+        _ if gpus.exists(name) && gpus::has_valid_features(&respelt) => {
+            format!("did you mean `{respelt}`?")
+        }
+        _ if gpus.exists(name) => general.to_owned(),
+        _ if is_family && name.ends_with('x') => format!("did you mean `{family}`?"),
+        Some(real) if is_family => format!("did you mean `{real}`, or the family `{family}`?"),
+        Some(real) => format!("did you mean `{real}`?"),
+        None if is_family => format!("did you mean `{family}`?"),
+        // It may be a GPU to come, and gets the warning for a target that is not known.
+        None if text == respelt
+            && version.len() > 2
+            && version.bytes().all(|byte| byte.is_ascii_hexdigit()) =>
+        {
+            return None;
+        }
+        None => general.to_owned(),
+    })
 }

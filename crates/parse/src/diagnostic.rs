@@ -40,13 +40,16 @@ impl Excerpt {
         let start = marked.start.min(text.len());
         let end = marked.end.min(start + 2 * EXCERPT_MARGIN).min(text.len());
         let piece = |from: usize, to: usize| String::from_utf8_lossy(&text[from..to]);
-        let before = piece(start.saturating_sub(EXCERPT_MARGIN), start);
-        let (within, after) = (piece(start, end), piece(end, text.len().min(end + EXCERPT_MARGIN)));
+        let (first, last) =
+            (start.saturating_sub(EXCERPT_MARGIN), text.len().min(end + EXCERPT_MARGIN));
+        let before = format!("{}{}", if first > 0 { "..." } else { "" }, piece(first, start));
+        let within = piece(start, end);
+        let after = format!("{}{}", piece(end, last), if last < text.len() { "..." } else { "" });
         Self {
             line,
             column: start + 1,
             marked: before.len()..before.len() + within.len(),
-            text: [before, within, after].concat(),
+            text: format!("{before}{within}{after}"),
         }
     }
 }
@@ -92,6 +95,12 @@ impl Diagnostic {
         self.in_file(path)
     }
 
+    /// The same problem, as one that fails the run.
+    pub fn into_error(mut self) -> Self {
+        self.0.is_error = true;
+        self
+    }
+
     /// Adds what to do about it.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());
@@ -118,11 +127,13 @@ impl fmt::Display for Diagnostic {
             (None, _) => {}
         }
         let level = if *is_error { Level::ERROR } else { Level::WARNING };
-        let snippet = excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()).map(|excerpt| {
-            Snippet::source(&excerpt.text)
-                .line_start(excerpt.line)
-                .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()))
-        });
+        let mut snippet = None;
+        if let Some(Excerpt { line, text, marked, .. }) = excerpt
+            && !text.is_empty()
+        {
+            let mark = AnnotationKind::Primary.span(marked.clone());
+            snippet = Some(Snippet::source(text).line_start(*line).annotation(mark));
+        }
         let report = level
             .primary_title(message)
             .elements(snippet)
@@ -184,7 +195,9 @@ impl Diagnostics {
 
     /// Adds what another thread found.
     pub fn append(&mut self, other: Self) {
-        other.list.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in other.list {
+            self.push(diagnostic);
+        }
     }
 
     /// Fails if there is any error.
@@ -207,7 +220,11 @@ impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A fault in an anchor or a header is found again at each use.
         let mut shown = FxHashSet::default();
-        let mut distinct = self.list.iter().filter(|diagnostic| shown.insert(*diagnostic));
-        distinct.try_for_each(|diagnostic| writeln!(formatter, "{diagnostic}"))
+        for diagnostic in &self.list {
+            if shown.insert(diagnostic) {
+                writeln!(formatter, "{diagnostic}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -22,6 +22,8 @@ impl Limit {
 
 /// The size of one input file.
 pub const FILE_SIZE: Limit = Limit::new("file size", 64 << 20, "bytes");
+/// The size of all the YAML files, sources or headers of one folder.
+pub const FOLDER_TEXT: Limit = Limit::new("folder size", 256 << 20, "bytes");
 /// The size of one line of a JSON Lines file.
 pub const RECORD_SIZE: Limit = Limit::new("record size", 64 << 20, "bytes");
 /// What one run remembers of its kernels: each name and group, and a fixed amount for the rest.
@@ -34,10 +36,10 @@ pub const NAME_LENGTH: Limit = Limit::new("name length", 4096, "bytes");
 pub const DIAGNOSTICS: Limit = Limit::new("report", 10_000, "messages");
 /// Lists and mappings inside one another.
 pub const YAML_DEPTH: Limit = Limit::new("YAML depth", 64, "levels");
-/// Values written in one YAML file.
-pub const YAML_VALUES: Limit = Limit::new("YAML size", 1_000_000, "values");
-/// Values that aliases add to one YAML file.
-pub const YAML_ALIASES: Limit = Limit::new("YAML alias expansion", 1_000_000, "values");
+/// Values written in YAML files that share anchors.
+pub const YAML_VALUES: Limit = Limit::new("YAML size", 2_000_000, "values");
+/// Values that aliases add to those files.
+pub const YAML_ALIASES: Limit = Limit::new("YAML alias expansion", 2_000_000, "values");
 /// Headers that include one another.
 pub const INCLUDE_DEPTH: Limit = Limit::new("include depth", 200, "levels");
 /// `#include` lines followed in one run.

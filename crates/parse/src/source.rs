@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::{fmt, io};
 
 use crate::Diagnostic;
-use crate::limits::FILE_SIZE;
+use crate::limits::{FILE_SIZE, FOLDER_TEXT};
 
 /// Lets a caller add a few lines to a file's bytes without moving them.
 const SPARE_ROOM: usize = 2048;
@@ -45,6 +45,19 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
+/// Fails if the files, which are to be in memory all at once, are too large together.
+pub fn refuse_too_much_text(paths: &[PathBuf]) -> Result<(), Diagnostic> {
+    let mut total = 0;
+    for path in paths {
+        // A file that is too large by itself gets its own error.
+        total += path.metadata().map_or(0, |metadata| metadata.len()).min(FILE_SIZE.value as u64);
+        if total > FOLDER_TEXT.value as u64 {
+            return Err(Diagnostic::error(FOLDER_TEXT.exceeded()).in_file(path));
+        }
+    }
+    Ok(())
+}
+
 /// The text of one input.
 pub struct Source {
     path: PathBuf,
@@ -68,10 +81,12 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let mut bytes = read_bytes(path)?;
         // To compilers and to YAML, a carriage return by itself ends a line too.
-        let lone: Vec<_> = memchr::memchr_iter(b'\r', &bytes)
-            .filter(|at| bytes.get(at + 1) != Some(&b'\n'))
-            .collect();
-        lone.into_iter().for_each(|at| bytes[at] = b'\n');
+        let returns: Vec<usize> = memchr::memchr_iter(b'\r', &bytes).collect();
+        for offset in returns {
+            if bytes.get(offset + 1) != Some(&b'\n') {
+                bytes[offset] = b'\n';
+            }
+        }
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Ok(Self::new(path, text))
@@ -95,6 +110,13 @@ impl Source {
         // Comparing the text first spares most calls to the system.
         self.text == other.text
             && matches!((self.path.canonicalize(), other.path.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    }
+
+    /// The line with this number, from 1, and its line break.
+    pub fn line(&self, number: usize) -> &str {
+        let starts = self.line_starts();
+        let end = starts.get(number).map_or(self.text.len(), |&next| next as usize);
+        &self.text[starts[number - 1] as usize..end]
     }
 
     /// The `len` bytes at offset `start`.
@@ -151,21 +173,24 @@ impl<'a> Span<'a> {
         self.start == other.start && self.source.path == other.source.path
     }
 
-    pub(crate) fn end(self) -> usize {
-        (self.start + self.len) as usize
+    /// The text that it covers.
+    pub fn text(self) -> &'a str {
+        self.source
+            .text
+            .get(self.start as usize..(self.start + self.len) as usize)
+            .unwrap_or_default()
     }
 
-    pub(crate) fn follows_quote(self) -> bool {
-        matches!(self.source.text.as_bytes()[..self.start as usize].last(), Some(b'"' | b'\''))
+    /// How many bytes of its line come before it.
+    pub fn column(self) -> usize {
+        self.within_line().1.start
     }
 
     /// The text of the span's line, and the span's bytes within it.
     pub(crate) fn within_line(self) -> (&'a [u8], std::ops::Range<usize>) {
-        let (starts, line) = (self.source.line_starts(), self.line());
-        let start = starts[line - 1] as usize;
-        let end = starts.get(line).map_or(self.source.text.len(), |&next| next as usize);
-        let column = self.start as usize - start;
-        (&self.source.text.as_bytes()[start..end], column..column + self.len as usize)
+        let line = self.line();
+        let column = (self.start - self.source.line_starts()[line - 1]) as usize;
+        (self.source.line(line).as_bytes(), column..column + self.len as usize)
     }
 }
 

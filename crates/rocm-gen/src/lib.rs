@@ -22,9 +22,16 @@ pub fn command_line<T: Parser>(name: &'static str) -> clap::Command {
 /// Runs `T` as the program `name`.
 pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
     process::prepare();
-    let arguments = std::env::args_os().map(|argument| {
-        argument.to_str().and_then(commands::respell_compiler_flag).map_or(argument, Into::into)
-    });
+    let mut arguments = Vec::new();
+    for argument in std::env::args_os() {
+        let text = argument.to_str().unwrap_or_default();
+        match commands::respell_compiler_flag(text)
+            .or_else(|| commands::respell_negative_code(text))
+        {
+            Some(respelt) => arguments.push(respelt.into()),
+            None => arguments.push(argument),
+        }
+    }
     let mut matches = command_line::<T>(name).get_matches_from(arguments);
     let task = T::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     Session::run(&task, std::path::PathBuf::new()).report()

@@ -12,9 +12,7 @@ pub trait Task {
     fn run(&self, session: &mut Session) -> Result<(), Failure>;
 
     /// The files and folders that it writes, so that a manifest can refuse two writers of one.
-    fn outputs(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
+    fn outputs(&self) -> Vec<PathBuf>;
 }
 
 /// Why a command stops.

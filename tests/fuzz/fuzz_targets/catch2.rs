@@ -1,10 +1,11 @@
 //! Cases, targets, parameters and the source scan end in a result or a diagnostic.
 #![no_main]
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use rocm_gen_catch2::render::{CaseHeader, parameter_header};
-use rocm_gen_catch2::{Build, Files, Format, Parameters, Suite, sources};
+use rocm_gen_catch2::{Build, Files, Format, Parameters, Purpose, Suite, sources};
 use rocm_gen_parse::{Diagnostics, Failed, Source};
 
 fn generate(text: &str, diagnostics: &mut Diagnostics) -> Result<String, Failed> {
@@ -13,11 +14,15 @@ fn generate(text: &str, diagnostics: &mut Diagnostics) -> Result<String, Failed>
     fs::write(folder.path().join("definitions.yaml"), definitions).unwrap();
     fs::write(folder.path().join("g.yaml"), group).unwrap();
     let files = Files::read(folder.path(), &[], diagnostics)?;
-    let suite = Suite::parse(&files, diagnostics)?;
+    let suite = Suite::parse(&files, Purpose::Check, diagnostics)?;
     let build = &Build::new("amd", "linux", "gfx942:xnack+", false).unwrap();
-    let cases =
-        CaseHeader { format: Format::Tagged, build, categories: &[], missing_features: &[] }
-            .render(&suite.groups);
+    let cases = CaseHeader {
+        format: Format::Tagged,
+        build,
+        categories: &[],
+        missing_features: &BTreeSet::new(),
+    }
+    .render(&suite.groups);
     Ok(cases + &parameter_header(&Parameters::parse(&suite, diagnostics)?, Format::Tagged, &[]))
 }
 

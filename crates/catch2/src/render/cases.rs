@@ -1,8 +1,10 @@
 //! The header with one macro for each case, which expands to its name and its tags.
 
+use std::collections::BTreeSet;
+
 use rocm_gen_parse::c::{Code, Quoted};
 
-use super::BANNER;
+use super::banner::{BANNER, group_banner};
 use crate::{Build, Case, Category, Format, Group, RuleKind};
 
 /// Everything that decides a case's tags, other than the case.
@@ -15,28 +17,37 @@ pub struct CaseHeader<'h> {
     /// The categories to tag cases with.
     pub categories: &'h [Category],
     /// The features that the machine lacks.
-    pub missing_features: &'h [String],
+    pub missing_features: &'h BTreeSet<String>,
 }
 
 impl CaseHeader<'_> {
-    /// Renders the header for `groups`.
+    /// Renders the header for all `groups`.
     pub fn render(&self, groups: &[Group<'_>]) -> String {
-        let architectures = self.build.architecture_tags();
         let mut code = Code::default();
         code.push(BANNER);
-        let mut tags = Code::default();
         for group in groups {
-            for case in &group.cases {
-                tags.clear();
-                self.write_tags(&mut tags, group, case, &architectures);
-                let name = &*case.name;
-                ["#define ", name, " \"", name, "\", "]
-                    .into_iter()
-                    .for_each(|part| code.push(part));
-                writeln!(code, "{}", Quoted(tags.as_str()));
-            }
+            self.define_cases(&mut code, group);
         }
         code.finish()
+    }
+
+    /// Renders the header for one group alone.
+    pub fn render_group(&self, group: &Group<'_>) -> String {
+        let mut code = Code::default();
+        code.push(&group_banner(&group.name));
+        self.define_cases(&mut code, group);
+        code.finish()
+    }
+
+    fn define_cases(&self, code: &mut Code, group: &Group<'_>) {
+        let architectures = self.build.architecture_tags();
+        let mut tags = Code::default();
+        for case in &group.cases {
+            tags.clear();
+            self.write_tags(&mut tags, group, case, &architectures);
+            let name = &*case.name;
+            writeln!(code, r#"#define {name} "{name}", {}"#, Quoted(tags.as_str()));
+        }
     }
 
     fn write_tags(
@@ -46,46 +57,50 @@ impl CaseHeader<'_> {
         case: &Case<'_>,
         architectures: &[&str],
     ) {
-        let missing = || {
-            case.requires.iter().filter(|feature| {
-                self.missing_features.iter().any(|missing| *missing == feature.text)
-            })
-        };
-        let is_skipped = case.is_skipped(self.build) || missing().next().is_some();
+        let mut missing: Vec<&str> = case.requires.iter().map(|feature| &*feature.text).collect();
+        missing.retain(|feature| self.missing_features.contains(*feature));
+        let is_skipped = case.is_skipped(self.build) || !missing.is_empty();
         let is_tagged = self.format == Format::Tagged;
         if is_skipped && !is_tagged {
             // With any other tag, a filter for that tag would run the hidden case.
-            return tags.push("[.]");
+            tags.push("[.]");
+            return;
         }
-        let add = |tags: &mut Code, prefix: &str, name: &str| {
-            ["[", prefix, name, "]"].into_iter().for_each(|part| tags.push(part))
-        };
+        for tag in &case.tags {
+            write!(tags, "[{}]", tag.text);
+        }
+        if is_tagged {
+            for feature in &case.requires {
+                write!(tags, "[requires_{}]", feature.text);
+            }
+        }
         let levels = case.levels(self.format);
-        case.tags.iter().for_each(|tag| add(tags, "", tag));
-        case.requires
-            .iter()
-            .filter(|_| is_tagged)
-            .for_each(|feature| add(tags, "requires_", feature));
-        levels.iter().for_each(|level| write!(tags, "[level_{level}]"));
-        for category in self
-            .categories
-            .iter()
-            .filter(|category| category.levels.iter().any(|level| levels.contains(level)))
-        {
-            add(tags, "", &category.name);
+        for level in levels {
+            write!(tags, "[level_{level}]");
         }
-        add(tags, "", &group.name);
+        for category in self.categories {
+            if category.includes(levels) {
+                write!(tags, "[{}]", category.name);
+            }
+        }
+        write!(tags, "[{}]", group.name);
         if !is_tagged {
             return;
         }
         if is_skipped {
             tags.push("[disabled]");
         }
-        architectures.iter().for_each(|architecture| add(tags, "", architecture));
-        for rule in &case.rules {
-            let prefix = if rule.kind == RuleKind::Only { "only_" } else { "exclude_" };
-            rule.targets.iter().for_each(|target| add(tags, prefix, &target.text));
+        for architecture in architectures {
+            write!(tags, "[{architecture}]");
         }
-        missing().for_each(|feature| add(tags, "missing_", feature));
+        for rule in &case.rules {
+            let prefix = if rule.kind == RuleKind::Only { "only" } else { "exclude" };
+            for target in &rule.targets {
+                write!(tags, "[{prefix}_{}]", target.text);
+            }
+        }
+        for feature in missing {
+            write!(tags, "[missing_{feature}]");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use rocm_gen_parse::c::{Code, Quoted, to_identifier};
 
-use super::BANNER;
+use super::banner::BANNER;
 use crate::parameters::{Key, Level, Scalar};
 use crate::{Category, Format, Parameters};
 
@@ -15,8 +15,15 @@ pub fn parameter_header(
     let Parameters { keys, levels } = parameters;
     let mut code = Code::default();
     code.push(BANNER);
-    code.push("#pragma once\n\n");
-    code.push("#include <vector>\n#include <cstddef>\n#include <string>\n#include <map>\n");
+    code.push(
+        "#pragma once
+
+#include <vector>
+#include <cstddef>
+#include <string>
+#include <map>
+",
+    );
     if format == Format::Tagged {
         code.push("#include <array>\n");
     }
@@ -27,9 +34,9 @@ pub fn parameter_header(
     }
     code.push("\nnamespace TestParameters {\n\n");
     for level in levels {
-        keys.iter()
-            .zip(&level.literals)
-            .for_each(|(key, literals)| constant(&mut code, format, level, key, literals));
+        for (key, literals) in keys.iter().zip(&level.literals) {
+            constant(&mut code, format, level, key, literals);
+        }
         code.push("\n");
     }
     code.push("struct LevelParameters {\n");
@@ -48,13 +55,14 @@ pub fn parameter_header(
     );
     code.push("    std::map<std::string, LevelParameters> params;\n");
     for Level { name: level, .. } in levels {
-        let member = |key: &Key| match format!("{level}_{}", key.name) {
-            name if key.is_list && format == Format::Tagged => {
-                format!("        {}", vector_from(&member_type(key), &name))
+        let mut members = Vec::new();
+        for key in keys {
+            let mut value = format!("{level}_{}", key.name);
+            if key.is_list && format == Format::Tagged {
+                value = vector_from(&member_type(key), &value);
             }
-            name => format!("        {name}"),
-        };
-        let members: Vec<_> = keys.iter().map(member).collect();
+            members.push(format!("        {value}"));
+        }
         writeln!(code, "    params[\"{level}\"] = {{\n{}\n    }};", members.join(",\n"));
     }
     code.push("    return params;\n}\n\n} // namespace TestParameters\n");

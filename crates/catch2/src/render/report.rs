@@ -6,9 +6,7 @@ use rocm_gen_parse::c::Code;
 use rocm_gen_parse::yaml::{self, Text};
 use serde_json::{Value, json};
 
-use crate::{Case, Format, Group, Rule, RuleKind};
-
-type Listed<'l> = (&'l Group<'l>, &'l Case<'l>);
+use crate::{Case, Format, Listed, Rule, RuleKind};
 
 fn words<'t>(texts: &'t [Text<'_>]) -> Vec<&'t str> {
     texts.iter().map(|text| &*text.text).collect()
@@ -23,15 +21,15 @@ fn numbers(levels: &[u32], separator: &str) -> String {
 }
 
 /// Where a case is defined, its levels and tags, and where and why it is skipped.
-pub fn explain(group: &Group<'_>, case: &Case<'_>) -> String {
+pub fn explain(Listed { group, case }: Listed<'_>) -> String {
     let mut text = Code::default();
     writeln!(
         text,
         "{}\n  group:    {}\n  defined:  {}",
         case.name.text, group.name, case.name.span
     );
-    let [classic, tagged] =
-        [Format::Classic, Format::Tagged].map(|format| numbers(case.levels(format), ", "));
+    let classic = numbers(case.levels(Format::Classic), ", ");
+    let tagged = numbers(case.levels(Format::Tagged), ", ");
     if case.given_levels.is_empty() {
         writeln!(
             text,
@@ -70,32 +68,38 @@ pub fn explain(group: &Group<'_>, case: &Case<'_>) -> String {
     text.finish()
 }
 
+/// The rules of a case on one line, without their reasons.
+pub(super) fn skips(case: &Case<'_>) -> String {
+    let mut skips = Vec::new();
+    for rule in &case.rules {
+        skips.push(format!("{}:{}", rule.kind.field(), targets(rule).join(",")));
+    }
+    skips.join(" ")
+}
+
+pub(super) fn rule_json(rule: &Rule<'_>) -> Value {
+    json!({"kind": rule.kind.field(), "targets": targets(rule), "reason": rule.reason.as_deref()})
+}
+
 /// A table with a row for each case.
 pub fn table(cases: &[Listed<'_>], format: Format) -> String {
-    let row = |(group, case): &Listed<'_>| {
-        let skips = case
-            .rules
-            .iter()
-            .map(|rule| format!("{}:{}", rule.kind.field(), targets(rule).join(",")));
-        let skips = skips.collect::<Vec<_>>().join(" ");
-        [
+    let mut rows = Vec::new();
+    for Listed { group, case } in cases {
+        let levels = numbers(case.levels(format), ",");
+        rows.push(vec![
             case.name.to_string(),
             group.name.clone(),
-            numbers(case.levels(format), ","),
+            levels,
             words(&case.tags).join(","),
-            skips,
-        ]
-    };
-    columns(["CASE", "GROUP", "LEVELS", "TAGS", "SKIPS"], cases.iter().map(row))
+            skips(case),
+        ]);
+    }
+    columns("CASE GROUP LEVELS TAGS SKIPS", rows)
 }
 
 /// A JSON array with an object for each case.
 pub fn json(cases: &[Listed<'_>], format: Format) -> String {
-    let skip = |rule: &Rule<'_>| {
-        let reason = rule.reason.as_deref();
-        json!({"kind": rule.kind.field(), "targets": targets(rule), "reason": reason})
-    };
-    let objects = cases.iter().map(|(group, case)| {
+    json_lines(cases.iter().map(|Listed { group, case }| {
         json!({
             "name": &*case.name,
             "group": group.name,
@@ -104,22 +108,34 @@ pub fn json(cases: &[Listed<'_>], format: Format) -> String {
             "levels": case.levels(format),
             "tags": words(&case.tags),
             "requires": words(&case.requires),
-            "skips": case.rules.iter().map(skip).collect::<Value>(),
+            "skips": case.rules.iter().map(rule_json).collect::<Value>(),
         })
-    });
-    json_lines(objects)
+    }))
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'l> {
+    group: &'l str,
+    target: String,
 }
 
 /// How many cases each group skips on each target.
-fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<(&'l str, String), usize> {
+fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<Place<'l>, usize> {
     let mut counts = BTreeMap::new();
-    for (group, case) in cases {
-        let places = case.rules.iter().flat_map(|rule| match rule.kind {
-            RuleKind::Only => vec![format!("all but {}", targets(rule).join(","))],
-            _ => rule.targets.iter().map(|target| target.text.clone()).collect(),
-        });
-        for place in places.collect::<BTreeSet<_>>() {
-            *counts.entry((group.name.as_str(), place)).or_default() += 1;
+    for Listed { group, case } in cases {
+        let mut skipped_on = BTreeSet::new();
+        let mut only = Vec::new();
+        for rule in &case.rules {
+            match rule.kind {
+                RuleKind::Only => only.extend(targets(rule)),
+                _ => skipped_on.extend(targets(rule).into_iter().map(str::to_owned)),
+            }
+        }
+        if !only.is_empty() {
+            skipped_on.insert(format!("all but {}", only.join(",")));
+        }
+        for target in skipped_on {
+            *counts.entry(Place { group: &group.name, target }).or_default() += 1;
         }
     }
     counts
@@ -127,21 +143,20 @@ fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<(&'l str, String), usize> {
 
 /// A table of skips by group and target, and their total.
 pub fn summary(cases: &[Listed<'_>]) -> String {
-    let rows = skip_counts(cases)
-        .into_iter()
-        .map(|((group, target), count)| [group.to_owned(), target, count.to_string()]);
-    let skipped = cases.iter().filter(|(_, case)| !case.rules.is_empty()).count();
-    format!(
-        "{}{skipped} of {} cases are skipped on some target\n",
-        columns(["GROUP", "TARGET", "SKIPPED"], rows),
-        cases.len()
-    )
+    let mut rows = Vec::new();
+    for (Place { group, target }, count) in skip_counts(cases) {
+        rows.push(vec![group.to_owned(), target, count.to_string()]);
+    }
+    let table = columns("GROUP TARGET SKIPPED", rows);
+    let skipped = cases.iter().filter(|listed| !listed.case.rules.is_empty()).count();
+    format!("{table}{skipped} of {} cases are skipped on some target\n", cases.len())
 }
 
 /// A JSON array of skips by group and target.
 pub fn summary_json(cases: &[Listed<'_>]) -> String {
-    json_lines(skip_counts(cases).into_iter().map(
-        |((group, target), count)| json!({"group": group, "target": target, "skipped": count}),
+    let counts = skip_counts(cases).into_iter();
+    json_lines(counts.map(
+        |(place, count)| json!({"group": place.group, "target": place.target, "skipped": count}),
     ))
 }
 
@@ -151,21 +166,24 @@ fn json_lines(objects: impl Iterator<Item = Value>) -> String {
     format!("[{}\n]\n", lines.join(","))
 }
 
-fn columns<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+fn columns(headings: &str, mut rows: Vec<Vec<String>>) -> String {
     /// One very long cell should not push every row apart.
     const WIDEST: usize = 80;
-    let rows: Vec<_> = std::iter::once(heading.map(str::to_owned)).chain(rows).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].len().min(WIDEST)).max().unwrap_or(0)
-    });
+    rows.insert(0, headings.split(' ').map(str::to_owned).collect());
+    let mut widths = vec![0; rows[0].len()];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.len().clamp(*width, WIDEST);
+        }
+    }
     let mut table = Code::default();
     for row in &rows {
         for (column, cell) in row.iter().enumerate() {
             let cell = if cell.is_empty() { "-" } else { cell };
-            if column + 1 == N {
-                writeln!(table, "{cell}")
+            if column + 1 == row.len() {
+                writeln!(table, "{cell}");
             } else {
-                write!(table, "{cell:0$}  ", widths[column])
+                write!(table, "{cell:width$}  ", width = widths[column]);
             }
         }
     }

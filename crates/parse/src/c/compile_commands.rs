@@ -74,8 +74,17 @@ impl Flags {
     }
 }
 
+/// The words of a compiler's command, which may hold options, as in `ccache gcc -m64`.
+pub fn compiler_words(command: &str) -> Result<Vec<String>, Diagnostic> {
+    if Path::new(command).is_file() {
+        return Ok(vec![command.to_owned()]);
+    }
+    split_command(command)
+        .ok_or_else(|| Diagnostic::error(format!("the compiler `{command}` has an unclosed quote")))
+}
+
 /// The words of a command, as this system's shell would pass them.
-pub fn split_command(command: &str) -> Option<Vec<String>> {
+fn split_command(command: &str) -> Option<Vec<String>> {
     if !cfg!(windows) {
         return shlex::split(command);
     }

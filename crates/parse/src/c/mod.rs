@@ -33,7 +33,7 @@ mod unit;
 
 pub use arena::Arena;
 pub use branches::{AllBranches, Directive, Piece};
-pub use compile_commands::split_command;
+pub use compile_commands::compiler_words;
 pub use compiler::Compiler;
 pub use flags::{Flags, Language, MacroOption, Standard};
 pub use includes::{Folder, HeaderName, Inclusion, SearchPath, is_installation};

@@ -3,8 +3,6 @@
 use clap::Args;
 use clap_complete::Shell;
 
-use crate::{Command, Failure, Session, Task};
-
 pub(super) const ABOUT: &str = "Print the completion script for a shell";
 
 /// The options of `rocm-gen completions`.
@@ -16,16 +14,10 @@ pub struct Completions {
     shell: Shell,
 }
 
-impl Task for Completions {
-    fn run(&self, session: &mut Session) -> Result<(), Failure> {
+impl Completions {
+    pub(super) fn script(&self, mut command_line: clap::Command) -> String {
         let mut script = Vec::new();
-        clap_complete::generate(
-            self.shell,
-            &mut crate::command_line::<Command>("rocm-gen"),
-            "rocm-gen",
-            &mut script,
-        );
-        session.stdout = String::from_utf8_lossy(&script).into_owned();
-        Ok(())
+        clap_complete::generate(self.shell, &mut command_line, "rocm-gen", &mut script);
+        String::from_utf8_lossy(&script).into_owned()
     }
 }

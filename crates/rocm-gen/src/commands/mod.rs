@@ -1,7 +1,6 @@
 //! The commands. Each module declares its options, and joins them to a library.
 
 mod catch2;
-mod catch2_questions;
 mod cmake;
 mod completions;
 mod opencl;
@@ -15,6 +14,7 @@ use clap::Parser;
 
 pub use catch2::Catch2;
 pub use opencl::OpenCl;
+pub(crate) use opencl::respell_negative_code;
 pub use stub::Stub;
 pub(crate) use stub::respell_compiler_flag;
 pub use tensile::Tensile;
@@ -44,26 +44,30 @@ pub enum Command {
     Completions(completions::Completions),
 }
 
-impl Command {
-    fn task(&self) -> &dyn Task {
-        match self {
-            Self::Stub(task) => task,
-            Self::Catch2(task) => task,
-            Self::Opencl(task) => task,
-            Self::Tensile(task) => task,
-            Self::Run(task) => task,
-            Self::Cmake(task) => task,
-            Self::Completions(task) => task,
-        }
-    }
-}
-
 impl Task for Command {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
-        self.task().run(session)
+        match self {
+            Self::Stub(stub) => stub.run(session),
+            Self::Catch2(catch2) => catch2.run(session),
+            Self::Opencl(opencl) => opencl.run(session),
+            Self::Tensile(tensile) => tensile.run(session),
+            Self::Run(run) => run.run::<Self>(session),
+            Self::Cmake(cmake) => cmake.run(session),
+            Self::Completions(completions) => {
+                session.stdout = completions.script(crate::command_line::<Self>("rocm-gen"));
+                Ok(())
+            }
+        }
     }
 
     fn outputs(&self) -> Vec<PathBuf> {
-        self.task().outputs()
+        match self {
+            Self::Stub(stub) => stub.outputs(),
+            Self::Catch2(catch2) => catch2.outputs(),
+            Self::Opencl(opencl) => opencl.outputs(),
+            Self::Tensile(tensile) => tensile.outputs(),
+            Self::Cmake(cmake) => cmake.outputs(),
+            Self::Run(_) | Self::Completions(_) => Vec::new(),
+        }
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, Parser};
 use rayon::prelude::*;
 use rocm_gen_output::real_path;
 use rocm_gen_parse::words::counted;
+use rocm_gen_parse::yaml::Text;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source, folder};
 
-use crate::manifest::{self, Job};
+use crate::manifest;
 use crate::session::start_threads;
 use crate::{Failure, Session, Task};
 
@@ -35,11 +36,26 @@ pub struct Run {
     quiet: bool,
 }
 
-impl Task for Run {
-    fn run(&self, session: &mut Session) -> Result<(), Failure> {
+/// A job of the manifest. In a check, one that cannot be checked has no command.
+struct Job<'a, C> {
+    name: Text<'a>,
+    command: Option<C>,
+}
+
+impl Run {
+    /// Runs the jobs, each of which is a command line of `C`.
+    pub(super) fn run<C: Parser + Task + Sync>(
+        &self,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
         let (path, names) = self.manifest_and_names();
         let source = Source::read(path)?;
-        let mut jobs = manifest::read(&source, self.check, &mut session.diagnostics)?;
+        let mut jobs = Vec::new();
+        for job in manifest::read(&source, C::command(), self.check, &mut session.diagnostics)? {
+            let command = job.matches.as_ref().map(C::from_arg_matches).transpose();
+            let command = command.map_err(|error| job.name.span.error(error.to_string()))?;
+            jobs.push(Job { name: job.name, command });
+        }
         refuse_shared_outputs(&jobs, path, &mut session.diagnostics);
         session.diagnostics.check()?;
         refuse_unknown_names(&names, &jobs, path).map_err(Failure::Usage)?;
@@ -48,7 +64,7 @@ impl Task for Run {
         }
 
         start_threads();
-        let run = |job: &Job<'_>| match &job.command {
+        let run = |job: &Job<'_, C>| match &job.command {
             Some(command) => Session::run(command, manifest::base(path).to_owned()),
             None => Session::saying("not checked, as `append` has no --check\n"),
         };
@@ -72,9 +88,7 @@ impl Task for Run {
         let message = format!("{} failed: {}", counted(failed.len(), "job"), failed.join(", "));
         Err(Diagnostic::error(message).into())
     }
-}
 
-impl Run {
     /// The first argument is the manifest if it looks like a path, and else the name of a job.
     fn manifest_and_names(&self) -> (&Path, Vec<String>) {
         let mut manifest = Path::new(DEFAULT_MANIFEST);
@@ -90,9 +104,9 @@ impl Run {
     }
 }
 
-fn refuse_unknown_names(
+fn refuse_unknown_names<C>(
     names: &[String],
-    jobs: &[Job<'_>],
+    jobs: &[Job<'_, C>],
     manifest: &Path,
 ) -> Result<(), Diagnostic> {
     let known: Vec<&str> = jobs.iter().map(|job| &*job.name).collect();
@@ -107,7 +121,11 @@ fn refuse_unknown_names(
 }
 
 /// Jobs run at once, so which of two writers won would be chance.
-fn refuse_shared_outputs(jobs: &[Job<'_>], manifest: &Path, diagnostics: &mut Diagnostics) {
+fn refuse_shared_outputs<C: Task>(
+    jobs: &[Job<'_, C>],
+    manifest: &Path,
+    diagnostics: &mut Diagnostics,
+) {
     let manifest = real_path(manifest);
     let mut writers: HashMap<PathBuf, &str> = HashMap::new();
     for Job { name, command } in jobs {

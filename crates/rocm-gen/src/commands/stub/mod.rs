@@ -16,7 +16,7 @@ use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
 
 use self::mode::{Mode, ModeOptions, name_and_expression};
 use self::reading::Reading;
-pub(crate) use self::reading::{compiler_words, respell_compiler_flag};
+pub(crate) use self::reading::respell_compiler_flag;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use regex::Regex;
-use rocm_gen_parse::c::{Flags, Language, Standard, Triple, split_command};
-use rocm_gen_parse::{Diagnostic, Source, folder};
+use rocm_gen_parse::c::{Flags, Language, Standard, Triple, compiler_words};
+use rocm_gen_parse::{Source, folder};
 use rocm_gen_stub::{Request, Settings};
 
 use super::macro_options::MacroOptions;
@@ -171,13 +171,4 @@ impl Compiling {
         flags.target = self.target;
         Ok(flags)
     }
-}
-
-/// The words of a compiler's command, which may hold options, as in `ccache gcc -m64`.
-pub(crate) fn compiler_words(command: &str) -> Result<Vec<String>, Diagnostic> {
-    if Path::new(command).is_file() {
-        return Ok(vec![command.to_owned()]);
-    }
-    split_command(command)
-        .ok_or_else(|| Diagnostic::error(format!("the compiler `{command}` has an unclosed quote")))
 }

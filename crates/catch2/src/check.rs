@@ -1,0 +1,235 @@
+//! Checks of upkeep, which generation does not need: levels, reasons, and agreement with the
+//! sources.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use rocm_gen_parse::words::counted;
+use rocm_gen_parse::{Diagnostics, folder};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::fix::{self, Edit};
+use crate::group_folders::GroupFolders;
+use crate::parameters::levels_of;
+use crate::sources::{self, Test};
+use crate::{Case, Category, Files, Listed, Parameters, RuleKind, Suite};
+
+/// Looking for a near name among thousands is slow, and the first few tell the story.
+const MOST_SUGGESTIONS: usize = 20;
+
+/// What to check besides the configuration itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Checks<'c> {
+    /// Each skip needs a reason in which this finds a match.
+    pub reason_pattern: Option<&'c Regex>,
+    /// The folder of the tests' sources.
+    pub sources: Option<&'c Path>,
+    /// Whether a test with no entry gets only a warning.
+    pub warns_of_missing: bool,
+    /// Whether such a test gets an entry, where its group can be told.
+    pub adds_missing: bool,
+}
+
+/// What a check has read, and what it would change.
+#[derive(Debug, Default)]
+pub struct Checked {
+    /// The files and folders that were read.
+    pub inputs: Vec<PathBuf>,
+    /// The group files with their missing entries added.
+    pub edits: Vec<Edit>,
+}
+
+impl Checks<'_> {
+    /// Reports all that is wrong with `suite`.
+    pub fn run(&self, files: &Files, suite: &Suite<'_>, diagnostics: &mut Diagnostics) -> Checked {
+        let mut checked = Checked { inputs: files.inputs(), edits: Vec::new() };
+        check_levels(suite, diagnostics);
+        if let Some(pattern) = self.reason_pattern {
+            check_reasons(suite, pattern, diagnostics);
+        }
+        let categories = files.categories_path();
+        if categories.exists() {
+            drop(Category::read_all(&categories, diagnostics));
+            checked.inputs.push(categories);
+        }
+        // With a file unread, its every test would seem to lack an entry.
+        if let Some(root) = self.sources
+            && suite.is_whole()
+        {
+            let sources = sources::read(root, diagnostics);
+            for source in &sources {
+                let below_root =
+                    source.path().ancestors().take_while(|path| path.starts_with(root));
+                checked.inputs.extend(below_root.map(Path::to_owned));
+            }
+            if !sources.is_empty() {
+                let tests = sources::tests(&sources, diagnostics);
+                checked.edits = self.compare(suite, root, &tests, diagnostics);
+            }
+        }
+        checked
+    }
+
+    fn compare(
+        &self,
+        suite: &Suite<'_>,
+        root: &Path,
+        tests: &[Test<'_>],
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Edit> {
+        let folders = GroupFolders::new(suite, root);
+        let entries: FxHashMap<&str, Listed<'_>> =
+            suite.cases().map(|listed| (&*listed.case.name.text, listed)).collect();
+        let mut written = FxHashSet::default();
+        let mut missing = Vec::new();
+        for test in tests {
+            let Test { name, span, .. } = *test;
+            if test.is_quoted {
+                let warning = span.warning(format!(
+                    "the test `{name}` has a quoted name, so it gets no level and no skip"
+                ));
+                diagnostics.push(warning.help("write HIP_TEST_CASE(Name), and give it an entry"));
+                continue;
+            }
+            let is_first = written.insert(name);
+            let Some(Listed { group, .. }) = entries.get(name) else {
+                if is_first {
+                    missing.push(test);
+                }
+                continue;
+            };
+            if let Some(owner) = folders.group_of(span.source.path())
+                && owner.name != group.name
+            {
+                let message = format!(
+                    "`{name}` is a case of the group `{}`, but stands in the folder of `{}`",
+                    group.name, owner.name
+                );
+                diagnostics.push(span.warning(message).help("move the test or its entry"));
+            }
+        }
+
+        let mut edits = Vec::new();
+        if self.adds_missing {
+            edits = add_entries(suite, &folders, &entries, tests, &mut missing, diagnostics);
+        }
+        let mut unused: Vec<&Case<'_>> = suite.cases().map(|listed| listed.case).collect();
+        unused.retain(|case| !written.contains(&*case.name.text));
+        for (index, Test { name, span, .. }) in missing.into_iter().enumerate() {
+            let mut finding = span.warning(format!("the test `{name}` has no entry"));
+            if index < MOST_SUGGESTIONS {
+                finding = finding.suggest(name, unused.iter().map(|case| &*case.name.text));
+            }
+            finding = finding.help(if self.adds_missing {
+                "it cannot be added for you; add it to its group's YAML file"
+            } else {
+                "add it to its group's YAML file, or pass --fix"
+            });
+            diagnostics.push(if self.warns_of_missing { finding } else { finding.into_error() });
+        }
+        for Case { name, .. } in unused {
+            let warning = name.span.warning(format!("no source has the test `{}`", name.text));
+            diagnostics.push(warning.help("remove the entry"));
+        }
+        edits
+    }
+}
+
+/// Adds entries for those of the `missing` tests whose group can be told, and leaves the others.
+fn add_entries<'t>(
+    suite: &Suite<'_>,
+    folders: &GroupFolders<'_>,
+    entries: &FxHashMap<&str, Listed<'_>>,
+    tests: &[Test<'t>],
+    missing: &mut Vec<&Test<'t>>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Edit> {
+    // Outside any group's folder, a file's other tests tell, if they agree.
+    let mut by_file: FxHashMap<&Path, FxHashSet<&str>> = FxHashMap::default();
+    for test in tests {
+        if let Some(listed) = entries.get(test.name) {
+            by_file.entry(test.span.source.path()).or_default().insert(&listed.group.name);
+        }
+    }
+    let mut by_group: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for test in missing.iter() {
+        let path = test.span.source.path();
+        let group = match (folders.group_of(path), by_file.get(path)) {
+            (Some(group), _) => Some(group.name.as_str()),
+            (None, Some(groups)) if groups.len() == 1 => groups.iter().next().copied(),
+            (None, _) => {
+                folders.groups.get(folder::stem(path).as_str()).map(|group| group.name.as_str())
+            }
+        };
+        if let Some(group) = group {
+            by_group.entry(group).or_default().push(test.name);
+        }
+    }
+    let mut edits = Vec::new();
+    let mut added = FxHashSet::default();
+    for (group, names) in by_group {
+        if let Some(Some(edit)) =
+            diagnostics.recover(fix::add_cases(suite, folders.groups[group], &names))
+        {
+            edits.push(edit);
+            added.extend(names);
+        }
+    }
+    missing.retain(|test| !added.contains(test.name));
+    edits
+}
+
+fn check_levels(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {
+    let mut users: BTreeMap<u32, Vec<&Case<'_>>> = BTreeMap::new();
+    for Listed { case, .. } in suite.cases() {
+        if case.given_levels.is_empty() {
+            let error = case.name.span.error(format!("`{}` has no level", case.name.text));
+            diagnostics.push(error.help("give it `level:`, or merge an anchor that has one"));
+        }
+        for &level in &case.given_levels {
+            users.entry(level).or_default().push(case);
+        }
+    }
+    if levels_of(suite).is_ok_and(|levels| levels.is_empty()) {
+        return;
+    }
+    let Ok(parameters) = Parameters::parse(suite, diagnostics) else { return };
+    let with_parameters: FxHashSet<&str> =
+        parameters.levels.iter().map(|level| level.name.as_str()).collect();
+    for (level, cases) in users {
+        if !with_parameters.contains(format!("level_{level}").as_str()) {
+            let first = cases[0];
+            let mut message =
+                format!("level {level} has no parameters, but is given to `{}`", first.name.text);
+            if cases.len() > 1 {
+                message += &format!(" and {}", counted(cases.len() - 1, "other case"));
+            }
+            let help = format!("add `level_{level}` to `cmd_options` in definitions.yaml");
+            diagnostics.push(first.level_span.warning(message).help(help));
+        }
+    }
+}
+
+/// Reports each skip that has no reason, or one in which `pattern` finds nothing.
+fn check_reasons(suite: &Suite<'_>, pattern: &Regex, diagnostics: &mut Diagnostics) {
+    for Listed { case, .. } in suite.cases() {
+        for rule in case.rules.iter().filter(|rule| rule.kind != RuleKind::Only) {
+            let (name, field) = (&case.name.text, rule.kind.field());
+            match &rule.reason {
+                None => {
+                    let error = rule.span.error(format!("`{name}` is {field} without a reason"));
+                    diagnostics.push(
+                        error.help(format!("write `{field}: {{targets: [...], reason: \"...\"}}`")),
+                    );
+                }
+                Some(reason) if !pattern.is_match(reason) => {
+                    let message =
+                        format!("the reason why `{name}` is {field} does not match `{pattern}`");
+                    diagnostics.push(reason.span.error(message));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
