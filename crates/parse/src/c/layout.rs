@@ -100,24 +100,33 @@ impl Target {
         }))
     }
 
+    /// Whether an integer type has a sign.
+    pub fn is_signed(&self, builtin: Builtin) -> bool {
+        use Builtin::*;
+        match builtin {
+            Char => self.char_is_signed,
+            Wchar => self.wchar_is_signed,
+            _ => matches!(builtin, SignedChar | Short | Int | Long | LongLong | Int128),
+        }
+    }
+
     /// The width and sign of an integer, `bool` or enum type of up to 64 bits.
     pub fn integer_type(&self, ty: Type<'_>) -> Option<IntegerType> {
-        use Builtin::*;
         let builtin = match ty.as_enum() {
             Some(found) => found.underlying()?,
             None => ty.as_builtin()?,
         };
-        let is_signed = match builtin {
-            Bool => return Some(IntegerType::BOOL),
-            Char => self.char_is_signed,
-            Wchar => self.wchar_is_signed,
-            SignedChar | Short | Int | Long | LongLong => true,
-            UnsignedChar | UnsignedShort | UnsignedInt | UnsignedLong | UnsignedLongLong => false,
-            Char8 | Char16 | Char32 => false,
-            _ => return None,
-        };
+        if builtin == Builtin::Bool {
+            return Some(IntegerType::BOOL);
+        }
         let bits = 8 * self.builtin_layout(builtin).ok()?.size as u32;
-        Some(if is_signed { IntegerType::signed(bits) } else { IntegerType::unsigned(bits) })
+        if !builtin.is_integer() || bits > 64 {
+            None
+        } else if self.is_signed(builtin) {
+            Some(IntegerType::signed(bits))
+        } else {
+            Some(IntegerType::unsigned(bits))
+        }
     }
 
     /// The integer type of `size` bytes.
@@ -320,7 +329,14 @@ impl RecordBuilder<'_> {
                 self.add_ms_bit_field_to_union(bits, layout, alignment);
                 0
             }
-            _ if bits == 0 => self.add_plain(0, alignment),
+            _ if bits == 0 => {
+                // mingw's GCC lets this align even a packed struct.
+                if self.target.triple.system != System::WindowsMsvc {
+                    let packing = self.rules.packing.unwrap_or(u64::MAX);
+                    self.alignment = self.alignment.max(layout.alignment.min(packing));
+                }
+                self.add_plain(0, alignment)
+            }
             Some(unit) if unit.size == layout.size && bits <= unit.free_bits => {
                 self.open_unit = Some(OpenUnit { free_bits: unit.free_bits - bits, ..unit });
                 return self.next_bit - unit.free_bits;

@@ -294,6 +294,8 @@ pub struct RecordBody<'a> {
     pub has_own_copying: bool,
     /// Whether no attribute or pragma on it or on a member bears on its layout.
     pub is_laid_out_plainly: bool,
+    /// Whether a header of the C library, the compiler or the OS has it.
+    pub is_system: bool,
 }
 
 /// A data member of a [`Record`].

@@ -140,6 +140,7 @@ impl<'a> Parser<'a, '_> {
             layout,
             has_own_copying: body.has_own_copying,
             is_laid_out_plainly,
+            is_system: self.statement.is_system,
         });
     }
 
