@@ -2,6 +2,7 @@
 //!
 //! Update them with `INSTA_UPDATE=always cargo test messages`, and read the diff.
 
+mod abi;
 mod catch2;
 mod manifest;
 mod opencl;

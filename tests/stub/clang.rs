@@ -21,6 +21,7 @@ struct Node {
     mangled_name: String,
     storage_class: String,
     is_implicit: bool,
+    tag_used: String,
     /// Put there by [`external_symbols`].
     in_file: String,
     inner: Vec<Node>,
@@ -28,13 +29,33 @@ struct Node {
 
 /// The symbols outside classes and namespaces, in no particular order.
 pub fn external_symbols(project: &Project, header: &str, flags: &str) -> Vec<Symbol> {
-    let dump = format!(
-        "echo '#include <{header}>' | clang -w {flags} -fsyntax-only -Xclang -ast-dump=json -"
-    );
-    let tree: Node = serde_json::from_str(&with_files(&project.ok(&dump))).unwrap();
+    let tree = syntax_tree(project, header, flags);
     let mut by_symbol = BTreeMap::new();
     gather(&tree, &mut by_symbol);
     by_symbol.into_values().flatten().collect()
+}
+
+/// The name of each typedef, struct and union outside classes and namespaces.
+pub fn type_names(project: &Project, header: &str, flags: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    let mut open = syntax_tree(project, header, flags).inner;
+    while let Some(node) = open.pop() {
+        match node.kind.as_str() {
+            "LinkageSpecDecl" => open.extend(node.inner),
+            _ if node.name.is_empty() || node.is_implicit => {}
+            "TypedefDecl" => names.push(node.name),
+            "CXXRecordDecl" => names.push(format!("{} {}", node.tag_used, node.name)),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn syntax_tree(project: &Project, header: &str, flags: &str) -> Node {
+    let dump = format!(
+        "echo '#include <{header}>' | clang -w {flags} -fsyntax-only -Xclang -ast-dump=json -"
+    );
+    serde_json::from_str(&with_files(&project.ok(&dump))).unwrap()
 }
 
 /// Clang names a file only where it changes, so this notes it beside each mangled name.

@@ -1,11 +1,13 @@
 //! `rocm-gen stub`.
 
+mod abi;
 mod c_libraries;
 mod clang;
 mod failing;
 mod forms;
 mod generated;
 mod languages;
+pub mod layouts;
 mod libraries;
 mod loader;
 mod modes;

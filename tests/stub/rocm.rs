@@ -1,6 +1,6 @@
 //! Debian's ROCm headers and libraries.
 
-use super::clang;
+use super::{clang, layouts};
 use crate::support::{Project, dependency, words};
 
 fn options() -> String {
@@ -25,6 +25,25 @@ fn check_header(header: &str, prefix: &str, count: usize) {
     assert_eq!(expected.len(), count);
     project.ok(&format!("rocm-gen stub {reading} --mode stub --all -o stub.cpp; rocm-gen stub {reading} -o coverage.cpp"));
     project.build_and_run(&format!("{} stub.cpp coverage.cpp", options()));
+    check_layouts(header);
+}
+
+/// Compares the layout of each struct that `header` defines, whether a function reaches it or not.
+fn check_layouts(header: &str) {
+    let project = Project::new();
+    let names = clang::type_names(&project, header, &format!("-x c++ -std=c++17 {}", options()));
+    let mut all = format!("#include <{header}>\nextern \"C\" {{\n");
+    for (index, name) in names.iter().enumerate() {
+        all += &format!("void all_types_{index}({name}*);\n");
+    }
+    project.write("all.h", all + "}\n");
+    let reading = format!("--header all.h --prefix all_types {}", options());
+    let checked = layouts::check(
+        &project,
+        &reading,
+        &format!("clang++ -x c++ -fno-access-control {}", options()),
+    );
+    assert!(checked > 0 || header.contains("rtc"), "{header} has no struct");
 }
 
 macro_rules! headers {

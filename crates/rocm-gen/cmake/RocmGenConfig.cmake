@@ -25,7 +25,7 @@ endif()
 # Functions keep the policies under which they are defined, whatever the project declares.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.14...3.25)
-foreach(_rocm_gen_part IN ITEMS Rule Flags Stub Catch2 OpenCL Tensile)
+foreach(_rocm_gen_part IN ITEMS Rule Flags Stub Abi Catch2 OpenCL Tensile)
   include("${CMAKE_CURRENT_LIST_DIR}/RocmGen${_rocm_gen_part}.cmake")
 endforeach()
 unset(_rocm_gen_part)

@@ -26,6 +26,14 @@ function(_rocm_gen_absolute base)
   endforeach()
 endfunction()
 
+# Replaces an alias in `variable` with the target that it stands for.
+function(_rocm_gen_real_target variable)
+  get_property(aliased TARGET ${${variable}} PROPERTY ALIASED_TARGET)
+  if(aliased)
+    set(${variable} ${aliased} PARENT_SCOPE)
+  endif()
+endfunction()
+
 # For each keyword among ARGN, appends `--keyword=value` to the list `out` for each of its values.
 function(_rocm_gen_options out)
   foreach(keyword IN LISTS ARGN)

@@ -4,10 +4,12 @@
 //! symbols. [`Definitions::plan`] decides what each does, [`Form::choose`] how it is written, and
 //! [`render`] spells the result. [`verify`] compares the symbols with a built [`Library`].
 
+pub mod abi;
 mod api;
 mod behaviour;
 mod c_callers;
 mod definitions;
+mod export_list;
 mod failure_words;
 mod form;
 mod headers;
@@ -28,6 +30,7 @@ mod words;
 
 pub use api::Api;
 pub use definitions::{Coverage, Definitions};
+pub use export_list::verify_exports;
 pub use form::Form;
 pub use library::Library;
 pub use named_enums::NamedEnums;

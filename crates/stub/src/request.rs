@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use regex::Regex;
-use rocm_gen_parse::c::{Flags, Language, to_identifier};
+use rocm_gen_parse::c::{Flags, Language, Triple, to_identifier};
 use rocm_gen_parse::{Diagnostic, folder};
 
 use crate::presets::Preset;
@@ -63,6 +63,14 @@ impl Settings {
             settings.apply(preset);
         }
         Ok(settings)
+    }
+
+    /// Reads the headers for `target`, unless an option or a compiler says for which.
+    pub fn default_to_target(&mut self, target: Triple) {
+        let flags = &mut self.request.flags;
+        if flags.target.is_none() && flags.compiler.is_empty() && target != Triple::host() {
+            flags.target = Some(target);
+        }
     }
 
     pub(crate) fn apply(&mut self, preset: &'static Preset) {

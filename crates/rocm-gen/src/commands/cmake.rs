@@ -17,6 +17,7 @@ const FILES: &[(&str, &str)] = &package_files!(
     "RocmGenRule.cmake",
     "RocmGenFlags.cmake",
     "RocmGenStub.cmake",
+    "RocmGenAbi.cmake",
     "RocmGenCatch2.cmake",
     "RocmGenOpenCL.cmake",
     "RocmGenTensile.cmake"

@@ -1,8 +1,10 @@
 //! `rocm-gen stub`.
 
+mod diff;
 mod macro_options;
 mod mode;
 mod reading;
+mod verify;
 
 use std::path::{Path, PathBuf};
 
@@ -11,12 +13,15 @@ use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::c::Arena;
 use rocm_gen_parse::words::counted;
+use rocm_gen_stub::abi::Baseline;
 use rocm_gen_stub::render::{self, LoaderOptions};
 use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
 
+use self::diff::Diff;
 use self::mode::{Mode, ModeOptions, name_and_expression};
 use self::reading::Reading;
 pub(crate) use self::reading::respell_compiler_flag;
+use self::verify::Verify;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
@@ -48,8 +53,10 @@ pub struct Stub {
 enum StubCommand {
     /// Print the API's functions and variables, one name a line
     List(List),
-    /// Compare a built library with its header, and list its undeclared exports
+    /// Compare a built library, or an export list, with its header
     Verify(Verify),
+    /// Find the changes that may break a program which was built against an ABI baseline
+    Diff(Diff),
 }
 
 #[derive(Args, Debug)]
@@ -68,26 +75,13 @@ struct List {
     reading: Reading,
 }
 
-#[derive(Args, Debug)]
-#[command(after_help = "Example:
-  rocm-gen stub verify --header include/tiny/tiny.h --library build/libtiny.so")]
-struct Verify {
-    /// The ELF or PE library, or the static archive
-    #[arg(long, value_name = "PATH")]
-    library: PathBuf,
-    /// Print only warnings and errors
-    #[arg(long, short)]
-    quiet: bool,
-    #[command(flatten)]
-    reading: Reading,
-}
-
 impl Task for Stub {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let arena = Arena::default();
         match (&self.subcommand, &self.output) {
             (Some(StubCommand::List(list)), _) => list.run(&arena, session),
             (Some(StubCommand::Verify(verify)), _) => verify.run(&arena, session),
+            (Some(StubCommand::Diff(diff)), _) => diff.run(&arena, session),
             (None, Some(output)) => self.generate(output, &arena, session),
             (None, None) => Err(Failure::usage("--output is required")),
         }
@@ -111,21 +105,6 @@ impl List {
         } else {
             render::names(&api)
         };
-        Ok(())
-    }
-}
-
-impl Verify {
-    fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
-        let api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
-        let library = Library::read(&self.library)?;
-        let undeclared = rocm_gen_stub::verify(&api, &library, &mut session.diagnostics);
-        if !self.quiet {
-            session.stdout += &render::undeclared_exports(&undeclared);
-            session.diagnostics.check()?;
-            let count = counted(api.function_count(), "function");
-            session.stdout += &format!("{} has the whole API ({count})\n", self.library.display());
-        }
         Ok(())
     }
 }
@@ -209,6 +188,11 @@ fn render_mode(
                 always_defined.as_ref(),
                 read_library(versions_from)?.as_ref(),
             )
+        }
+        Mode::Abi => {
+            let baseline = Baseline::of(api)?;
+            baseline.warn_of_unknown_types(diagnostics);
+            render::baseline(&baseline)
         }
         Mode::Def => {
             api.check_symbols()?;

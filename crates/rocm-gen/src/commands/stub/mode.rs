@@ -21,6 +21,8 @@ enum ModeName {
     VersionScript,
     /// The export list for Windows
     Def,
+    /// A baseline of the ABI, for `stub diff`
+    Abi,
 }
 
 /// The options of all modes, as the command line takes them.
@@ -79,6 +81,7 @@ pub(super) enum Mode<'o> {
         versions_from: Option<PathBuf>,
     },
     Def,
+    Abi,
 }
 
 pub(super) fn name_and_expression(text: &str) -> Result<(String, String), &'static str> {
@@ -117,6 +120,7 @@ impl ModeOptions {
                 Mode::VersionScript { versions_from: versions_from.or(by_library) }
             }
             ModeName::Def => Mode::Def,
+            ModeName::Abi => Mode::Abi,
         })
     }
 

@@ -1,0 +1,37 @@
+# rocm_gen_abi_check.
+
+function(rocm_gen_abi_check name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXTERN_C" "BASELINE;LIBRARY;API;LANGUAGE"
+    "HEADER;EXPORT_MACRO;PREFIX;EXCLUDE;INCLUDE_DIRECTORIES;DEFINITIONS;LINK_LIBRARIES;ARGS")
+  _rocm_gen_require(rocm_gen_abi_check BASELINE)
+  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}" arg_BASELINE)
+  if(arg_LIBRARY)
+    _rocm_gen_real_target(arg_LIBRARY)
+    # A library of rocm_gen_stub_library describes its API.
+    foreach(keyword IN ITEMS HEADER API EXPORT_MACRO PREFIX EXCLUDE EXTERN_C LANGUAGE ARGS)
+      if(NOT arg_${keyword})
+        get_property(arg_${keyword} TARGET ${arg_LIBRARY} PROPERTY ROCM_GEN_${keyword})
+      endif()
+    endforeach()
+  endif()
+  _rocm_gen_stub_options(rocm_gen_abi_check)
+  _rocm_gen_options(reading EXCLUDE)
+
+  # This target is never built. It is there so that CMake works out a compile command.
+  set(source_name ${name}_flags.${extension})
+  file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${source_name}" CONTENT "")
+  add_library(${name}_flags OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${source_name}")
+  set_target_properties(${name}_flags PROPERTIES UNITY_BUILD FALSE)
+  _rocm_gen_stub_usage(${name}_flags PRIVATE)
+  if(arg_LIBRARY)
+    # An ABI is what the library's users see, so its private flags do not count.
+    target_link_libraries(${name}_flags PRIVATE ${arg_LIBRARY})
+  endif()
+  _rocm_gen_flags_of(${name}_flags ${arg_LANGUAGE} ${source_name})
+
+  add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMAND "${RocmGen_EXECUTABLE}" stub diff "${arg_BASELINE}" ${reading} ${flags_options})
+  add_custom_target(${name}_update
+    COMMAND RocmGen::rocm-gen stub --mode=abi "--output=${arg_BASELINE}" ${reading} ${flags_options}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
+endfunction()

@@ -1,0 +1,55 @@
+//! `rocm-gen stub verify`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use rocm_gen_parse::Source;
+use rocm_gen_parse::c::Arena;
+use rocm_gen_parse::words::counted;
+use rocm_gen_stub::{Api, Library, render};
+
+use super::reading::Reading;
+use crate::{Failure, Session};
+
+#[derive(Args, Debug)]
+#[command(group(ArgGroup::new("subject").required(true).multiple(true)))]
+#[command(after_help = "Example:
+  rocm-gen stub verify --header include/tiny/tiny.h --library build/libtiny.so")]
+pub(super) struct Verify {
+    /// The ELF or PE library, or the static archive
+    #[arg(long, value_name = "PATH", group = "subject")]
+    library: Option<PathBuf>,
+    /// A version script or a .def file
+    #[arg(long, value_name = "FILE", group = "subject")]
+    exports: Option<PathBuf>,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Verify {
+    pub fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
+        let diagnostics = &mut session.diagnostics;
+        let api = Api::read(self.reading.settings(None)?, arena, diagnostics)?;
+        if let Some(path) = &self.exports {
+            rocm_gen_stub::verify_exports(&api, &Source::read(path)?, diagnostics)?;
+        }
+        if let Some(path) = &self.library {
+            let library = Library::read(path)?;
+            let undeclared = rocm_gen_stub::verify(&api, &library, diagnostics);
+            if !self.quiet {
+                session.stdout += &render::undeclared_exports(&undeclared);
+            }
+        }
+        diagnostics.check()?;
+        if !self.quiet {
+            let count = counted(api.function_count(), "function");
+            for path in self.exports.iter().chain(&self.library) {
+                session.stdout += &format!("{} has the whole API ({count})\n", path.display());
+            }
+        }
+        Ok(())
+    }
+}

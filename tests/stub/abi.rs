@@ -1,0 +1,203 @@
+//! `--mode abi`, `stub diff` and `stub verify --exports`.
+
+use super::c_api;
+use crate::support::Outcome;
+
+const WRITE: &str = "rocm-gen stub --mode abi --header inc/xy.h --output abi.yaml";
+const DIFF: &str = "rocm-gen stub diff abi.yaml --header inc/xy.h";
+
+/// Compares two versions of some declarations, in which `[[old|new]]` marks what differs.
+fn diff(declarations: &str, options: &str) -> Outcome {
+    let (mut old, mut new) = (String::new(), String::new());
+    let mut rest = declarations;
+    while let Some((same, change)) = rest.split_once("[[") {
+        let (change, after) = change.split_once("]]").unwrap();
+        let (before, now) = change.split_once('|').unwrap();
+        old += &format!("{same}{before}");
+        new += &format!("{same}{now}");
+        rest = after;
+    }
+    let project = c_api(&format!("void xy_always(void);\n{old}{rest}"));
+    project.ok(&format!("{WRITE}; mv abi.yaml old.yaml"));
+    project
+        .write("inc/xy.h", c_api(&format!("void xy_always(void);\n{new}{rest}")).read("inc/xy.h"));
+    let from_header =
+        project.run(&format!("rocm-gen stub diff old.yaml --header inc/xy.h {options}"));
+    let from_file =
+        project.run(&format!("{WRITE} -q; rocm-gen stub diff old.yaml abi.yaml {options}"));
+    assert_eq!((&from_header.stdout, from_header.code), (&from_file.stdout, from_file.code));
+    from_file
+}
+
+#[test]
+fn each_kind_of_break_is_named_at_its_cause() {
+    let breaks = [
+        ("f", "[[void f(void);|]]"),
+        ("f", "[[void f(void);|static inline void f(void) {}]]"),
+        ("f", "void f(int[[|, int]]);"),
+        ("f", "void f(int[[|, ...]]);"),
+        ("f", "void f([[int|long]]);"),
+        ("f", "[[float|int]] f(void);"),
+        ("f", "void f([[int|unsigned]]);"),
+        ("f", "void f([[int|long]]*);"),
+        ("f", "void f(int v[ [[4|8]] ]);"),
+        ("f", "[[|__attribute__((ms_abi))]] void f(int);"),
+        ("f", "void f(void)[[| __asm__(\"f2\")]];"),
+        ("f", "struct a; struct b; void g(struct a*, struct b*); void f(struct [[a|b]]*);"),
+        ("v", "extern [[int|long]] v;"),
+        ("v", "extern int v[ [[2|3]] ];"),
+        ("v", "extern [[|__thread]] int v;"),
+        ("v", "extern [[|const]] int v;"),
+        ("id", "typedef [[int|long]] id; void f(id); void g(id*);"),
+        ("uuid", "typedef char uuid[ [[16|32]] ]; void f(uuid);"),
+        ("hook", "typedef void (*hook)(int[[|, void*]]); struct s { hook h; }; void f(struct s*);"),
+        ("struct s", "struct s { [[int a, b|int b, a]]; }; void f(struct s**);"),
+        ("struct s", "struct s { [[int|float]] a; }; void f(struct s*);"),
+        ("struct s", "struct s { int a : [[3|4]]; }; void f(struct s*);"),
+        ("struct s", "struct s { int a[[, b|]]; long c; }; void f(struct s*);"),
+        ("struct s", "struct s[[ { int a; }|]]; void f(struct s*);"),
+        (
+            "struct s",
+            "struct s { long a, b; } [[|__attribute__((aligned(16)))]]; void f(struct s*);",
+        ),
+        ("struct s", "struct s { int a; [[|int b;]] int reserved[4]; }; void f(struct s*);"),
+        ("struct s", "struct s { struct s* next; [[|int more;]] }; void f(void (*)(struct s*));"),
+        (
+            "struct s",
+            "struct s { [[int|long]] a; }; struct t { struct s in[2]; int b; }; void f(struct t*);",
+        ),
+        ("union u", "union u { double a; [[|long b;]] }; void f(union u);"),
+        ("e", "typedef enum { A, [[|N,]] B } e; void f(e);"),
+        ("e", "typedef enum { A[[, B|]] } e; void f(e);"),
+        ("e", "typedef enum { A[[|, B = 1L << 40]] } e; void f(e);"),
+        ("e", "typedef enum { SUM, [[|MEAN,]] MIN = 9, MAX = [[10|11]] } e; void f(e);"),
+        ("enum of FLAG", "enum { FLAG = [[1|2]] };"),
+    ];
+    for (cause, declarations) in breaks {
+        let outcome = diff(declarations, "--json");
+        let found: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let causes: Vec<_> =
+            found["breaks"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+        assert!(outcome.code == Some(1) && causes == [cause], "{declarations}\n{found:#}");
+    }
+}
+
+#[test]
+fn what_apis_do_on_purpose_is_no_break() {
+    let changes = [
+        "[[|void f(void); extern int v;]]",
+        "void f([[int a|const int b]], [[char*|const unsigned char*]]);",
+        "[[|typedef int id;]] void f([[int|id]], [[long|long long]]);",
+        "void f([[int* v|int v[4] ]], [[void (*g)(int)|void g(int)]]);",
+        "void f([[void|int]]*);",
+        "[[|__attribute__((sysv_abi))]] void f(int);",
+        "enum e { A }; void f([[int|enum e]]);",
+        "struct s[[| { int a; }]]; void f(struct s*);",
+        "typedef struct [[a|b]]* handle; void f(handle);",
+        "typedef struct { int a; } [[old|new_t]]; void f([[old|new_t]]*);",
+        "typedef struct { int a; } [[old|new_t; typedef new_t old]]; void f(old*);",
+        "struct s { int [[mispelt|misspelt]]; }; void f(struct s*);",
+        "struct s { int a; [[int reserved[4] |int b; int reserved[3] ]]; }; void f(struct s*);",
+        "struct s { int a : 1, [[reserved : 31|b : 1, reserved : 30]]; }; void f(struct s);",
+        "struct s { [[int a;|union { int a; float b; };]] }; void f(struct s*);",
+        "union u { long a; [[|int b;]] }; void f(union u);",
+        "typedef enum { A, [[|B,]] E_COUNT } e; void f(e);",
+        "typedef enum { A, [[|B,]] E_LAST = [[A|B]], E_INVALID = 0xffffffff } e; void f(e);",
+        "typedef enum { A, [[OLD|NEW]] } e; void f(e);",
+        "typedef enum { TOP = [[1 << 31|0x80000000]] } e; void f(e);",
+        "[[enum { FLAG = 1 };|\n#define FLAG 1\n]]",
+        "enum { XY_VERSION_MINOR = [[1|2]] };",
+        "#define XY_VERSION [[1|2]]\n",
+    ];
+    for declarations in changes {
+        let outcome = diff(declarations, "");
+        assert_eq!(outcome.code, Some(0), "{declarations}\n{}{}", outcome.stdout, outcome.stderr);
+    }
+}
+
+#[test]
+fn a_layout_that_is_not_known_never_passes_as_unchanged() {
+    for declarations in ["struct s { missing_t a; }; void f(struct s*);", "void f(missing_t*);"] {
+        let project = c_api(&format!("#include <missing.h>\n{declarations}"));
+        project.warns(WRITE, &["is unknown, and will fail `stub diff`"]);
+        assert!(project.fails(DIFF, &[]).stdout.contains("unknown in the new version"));
+    }
+}
+
+#[test]
+fn a_baseline_is_free_of_paths_and_of_order_and_keeps_its_target() {
+    let one = c_api("#include <stdio.h>\nlong b(FILE*);\n#define XY_A 1\nvoid a(xy_status);");
+    let other =
+        c_api("#define XY_A (2 - 1)\n#include <stdio.h>\nvoid a(xy_status s);\nlong b(FILE*);");
+    one.ok(WRITE);
+    other.ok("rocm-gen stub --mode abi --header $PWD/inc/xy.h --output abi.yaml");
+    assert_eq!(one.read("abi.yaml"), other.read("abi.yaml"));
+    one.ok(&format!("{WRITE} --check"));
+
+    let windows = c_api("long f(void);");
+    windows.ok(&format!("{WRITE} --target x86_64-windows-msvc; {DIFF}"));
+    assert!(windows.read("abi.yaml").contains("{kind: signed, size: 4}"));
+    windows.fails(&format!("{DIFF} --target aarch64-linux-gnu"), &["cannot be compared"]);
+}
+
+#[test]
+fn the_export_lists_that_are_generated_pass_as_kept_by_hand() {
+    let project = c_api("xy_status xy_a(void); void xy_b(void); extern int xy_v;");
+    for (mode, file) in [("version-script", "xy.map"), ("def", "xy.def")] {
+        project.ok(&format!("rocm-gen stub --header inc/xy.h --mode {mode} -o {file}"));
+        let verify =
+            project.run(&format!("rocm-gen stub verify --header inc/xy.h --exports {file}"));
+        assert_eq!(verify.exits(0, &[]).stderr, "");
+    }
+}
+
+#[test]
+fn a_version_script_passes_just_when_the_linker_exports_the_api() {
+    let project = c_api("void xy_read(void); void xy_close(void);");
+    project.write("xy.c", "void xy_read(void) {} void xy_close(void) {}");
+    let scripts = [
+        "{ global: xy_read; local: *; };",
+        "{ global: xy_read; };",
+        "{ global: xy_*; local: xy_close; };",
+        "{ global: xy_*; local: xy_c*; };",
+        "{ global: *; local: xy_c*; };",
+        "A { xy_rea?; }; B { global: xy_[a-c]*; local: *; } A;",
+        "{ global: \"xy_*\"; local: *; };",
+        "{ global: extern \"C\" { xy_read; xy_close }; local: *; };",
+    ];
+    for script in scripts {
+        project.write("xy.map", script);
+        project.ok("cc -shared xy.c -Wl,--version-script=xy.map -o libxy.so");
+        let verify =
+            |option| project.run(&format!("rocm-gen stub verify --header inc/xy.h {option}")).code;
+        assert_eq!(verify("--exports xy.map"), verify("--library libxy.so"), "{script}");
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn ctest_fails_on_a_break_until_the_baseline_is_updated() {
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let project = c_api("struct s { char name[XY_LENGTH]; }; xy_status xy_f(struct s*);");
+        project.fixture(
+            "CMakeLists.txt",
+            "
+            cmake_minimum_required(VERSION 3.20)
+            project(xy C)
+            find_package(RocmGen REQUIRED)
+            enable_testing()
+            rocm_gen_stub_library(xy HEADER inc/xy.h DEFINITIONS XY_LENGTH=${LENGTH})
+            rocm_gen_abi_check(xy_abi BASELINE abi.yaml LIBRARY xy::xy)
+            rocm_gen_abi_check(alone BASELINE abi.yaml HEADER inc/xy.h DEFINITIONS XY_LENGTH=${LENGTH})
+            ",
+        );
+        let configure =
+            format!("cmake -Werror=dev -G '{generator}' -B build -DRocmGen_DIR=$PWD/package");
+        let update = "cmake --build build --target xy_abi_update";
+        let test = "ctest --test-dir build --output-on-failure >&2";
+        project.ok(&format!("rocm-gen cmake -o package; {configure} -DLENGTH=8; {update}; {test}"));
+        let failed = project.run(&format!("{configure} -DLENGTH=9; {test}"));
+        failed.exits(8, &["char[8] -> char[9]", "2 tests failed"]);
+        project.ok(&format!("{update}; cmake --build build; {test}"));
+    }
+}
