@@ -6,7 +6,7 @@ use rocm_gen_parse::c::Triple;
 use rocm_gen_parse::limits::{DECLARATION_DEPTH, DECLARED_TYPES};
 use rocm_gen_parse::yaml::{Anchors, Document};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::type_ref::TypeRef;
 
@@ -19,7 +19,7 @@ pub(crate) const VERSION: u32 = 1;
 pub struct Baseline {
     pub(crate) version: u32,
     /// The machine that it was laid out for.
-    #[serde(deserialize_with = "triple")]
+    #[serde(deserialize_with = "super::parsed_text::deserialize")]
     pub target: Triple,
     /// By symbol, as are the variables.
     pub(crate) functions: BTreeMap<String, TypeRef>,
@@ -127,10 +127,6 @@ impl Kind {
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Signed | Self::Unsigned)
     }
-}
-
-fn triple<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Triple, D::Error> {
-    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
 }
 
 /// What every version of the format has.

@@ -5,6 +5,7 @@ mod capture;
 mod change;
 mod compare;
 mod enums;
+mod parsed_text;
 mod records;
 mod registers;
 mod type_ref;

@@ -5,14 +5,15 @@
 use std::fmt;
 
 use rocm_gen_parse::limits::DECLARATION_DEPTH;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+
+use super::parsed_text;
 
 /// The characters that build types, and so stand in no name.
 const PUNCTUATION: [char; 8] = ['*', '[', ']', '(', ')', ',', '{', '}'];
 
 /// A type without its qualifiers, which no call depends on.
-#[derive(Clone, Debug, Deserialize, PartialEq, Eq)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum TypeRef {
     /// An entry of the baseline's `types`.
     Named(String),
@@ -77,11 +78,17 @@ impl fmt::Display for TypeRef {
     }
 }
 
-impl TryFrom<String> for TypeRef {
-    type Error = String;
+impl<'de> Deserialize<'de> for TypeRef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed_text::deserialize(deserializer)
+    }
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let mut reader = Reader { rest: &text };
+impl std::str::FromStr for TypeRef {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut reader = Reader { rest: text };
         match reader.type_ref(0) {
             Some(ty) if reader.rest.is_empty() => Ok(ty),
             _ => Err(format!("`{text:.80}` is not a type")),
@@ -175,7 +182,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<TypeRef, String> {
-        TypeRef::try_from(text.to_owned())
+        text.parse()
     }
 
     #[test]
