@@ -311,3 +311,54 @@ fn a_static_loader_is_private_and_survives_lto() {
     configure(&project, "-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER=gcc");
     assert_eq!(project.ok("cmake --build b >&2; nm -Dj --defined-only b/libplugin.so"), "plugin\n");
 }
+
+fn configure_small(project: &Project, body: &str, options: &str) -> String {
+    let start = "cmake_minimum_required(VERSION 3.20)\nproject(xy C)";
+    project.write("CMakeLists.txt", format!("{start}\n{body}\n"));
+    project.ok("rocm-gen cmake --output package; rm -rf build");
+    format!("cmake -Werror=dev -G Ninja -B build -DCMAKE_PREFIX_PATH=$PWD/package {options}")
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_version_range_has_an_upper_end() {
+    let (project, own) = (Project::new(), env!("CARGO_PKG_VERSION"));
+    let ranges = [
+        (format!("0.0.1...{own}"), 0),
+        (format!("0.0.1...<{own}"), 1),
+        ("0.0.1...0.0.2".to_owned(), 1),
+    ];
+    for (range, code) in ranges {
+        let configure =
+            configure_small(&project, &format!("find_package(RocmGen {range} REQUIRED)"), "");
+        project.run(&configure).exits(code, &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_nested_export_header_is_found_and_installed_with_the_other_headers() {
+    for export_header in
+        ["amd/xy/detail/export.h", "${CMAKE_BINARY_DIR}/include/amd/xy/detail/export.h"]
+    {
+        for included_as in ["<amd/xy/detail/export.h>", "\"detail/export.h\""] {
+            let header = format!(
+                "#include {included_as}\ntypedef enum {{ XY_OK, XY_FAILED }} st;\nXY_EXPORT st xy_f(void);"
+            );
+            let project = Project::with(&[("include/amd/xy/xy.h", &header)]);
+            project.write("finding/CMakeLists.txt", "find_package(RocmGen REQUIRED)");
+            let body = format!(
+                "add_subdirectory(finding)
+                 rocm_gen_stub_library(xy HEADER include/amd/xy/xy.h EXPORT_HEADER {export_header} EXPORT xy)
+                 install(EXPORT xy DESTINATION share)"
+            );
+            let configure =
+                configure_small(&project, &body, "-DCMAKE_INSTALL_INCLUDEDIR:STRING=headers/v1");
+            project.ok(&format!(
+                "{configure}; cmake --build build >&2; cmake --install build --prefix $PWD/usr"
+            ));
+            assert!(project.has("usr/headers/v1/amd/xy/detail/export.h"));
+            assert!(project.read("usr/share/xy.cmake").contains("}/headers/v1\""));
+        }
+    }
+}

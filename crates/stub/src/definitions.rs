@@ -63,6 +63,19 @@ impl<'a> Definitions<'a> {
         returns: &[(String, String)],
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
+        let definitions = Self::select(api, coverage, returns, diagnostics)?;
+        definitions.refuse_undecided(api, diagnostics);
+        diagnostics.check()?;
+        Ok(definitions)
+    }
+
+    /// The definitions that [`Self::plan`] gives, with what cannot be decided left open.
+    pub fn select(
+        api: &mut Api<'a>,
+        coverage: Coverage,
+        returns: &[(String, String)],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Failed> {
         let mut definitions = Self::draft(api, coverage, returns, diagnostics)?;
         definitions.functions.retain(|definition| !definition.function.is_alias);
         match coverage {
@@ -70,8 +83,6 @@ impl<'a> Definitions<'a> {
             Coverage::Loader => definitions.keep_forwardable(api, diagnostics),
             Coverage::All => {}
         }
-        definitions.refuse_undecided(api, diagnostics);
-        diagnostics.check()?;
         Ok(definitions)
     }
 
@@ -109,7 +120,7 @@ impl<'a> Definitions<'a> {
         let mut variables = Vec::new();
         for &variable in &api.variables {
             let ty = variable.declaration.ty;
-            let status = planner.statuses.of(ty).filter(|_| ty.as_enum().is_some());
+            let status = if ty.as_enum().is_some() { planner.statuses.of(ty) } else { None };
             variables.push(VariableDefinition {
                 variable,
                 failure: status.and_then(|status| status.failure),

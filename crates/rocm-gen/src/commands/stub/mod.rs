@@ -150,8 +150,7 @@ fn render_mode(
     };
     let text = match mode {
         Mode::Coverage => render::coverage(api),
-        Mode::Stub { all, announce, self_contained, returns, versions_from } => {
-            let coverage = if all { Coverage::All } else { Coverage::StatusOnly };
+        Mode::Stub { coverage, announce, self_contained, returns, versions_from } => {
             let mut definitions = Definitions::plan(api, coverage, returns, diagnostics)?;
             if let Some(library) = read_library(versions_from)? {
                 definitions.add_older_versions(&library);
@@ -194,9 +193,19 @@ fn render_mode(
             baseline.warn_of_unknown_types(diagnostics);
             render::baseline(&baseline)
         }
-        Mode::Def => {
+        Mode::Def { only: None, .. } => {
             api.check_symbols()?;
-            render::def_file(api)
+            render::def_file(api, None)
+        }
+        Mode::Def { only: Some(coverage), returns } => {
+            api.check_symbols()?;
+            // The run that writes the definitions gives the warnings about them.
+            let mut reported = Diagnostics::default();
+            let Ok(defined) = Definitions::select(api, coverage, returns, &mut reported) else {
+                diagnostics.append(reported);
+                return Err(Failure::Reported);
+            };
+            render::def_file(api, Some(&defined))
         }
     };
     Ok(Generated { text, contents })

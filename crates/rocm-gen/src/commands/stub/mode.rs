@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rocm_gen_stub::Coverage;
 
 use crate::Failure;
 
@@ -23,6 +24,12 @@ enum ModeName {
     Def,
     /// A baseline of the ABI, for `stub diff`
     Abi,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Definer {
+    Stub,
+    Loader,
 }
 
 /// The options of all modes, as the command line takes them.
@@ -53,6 +60,9 @@ pub(super) struct ModeOptions {
     /// For a stub, a loader and their version script, the built library whose symbol versions to carry
     #[arg(long, value_name = "PATH")]
     versions_from: Option<PathBuf>,
+    /// For def, list only what this mode defines with the same --all and --returns
+    #[arg(long, value_enum, value_name = "MODE")]
+    defined_by: Option<Definer>,
     /// For strings, an enum to name instead of the status type
     #[arg(long = "enum", value_name = "TYPE")]
     enums: Vec<String>,
@@ -62,7 +72,7 @@ pub(super) struct ModeOptions {
 pub(super) enum Mode<'o> {
     Coverage,
     Stub {
-        all: bool,
+        coverage: Coverage,
         announce: bool,
         self_contained: bool,
         returns: &'o [(String, String)],
@@ -80,7 +90,10 @@ pub(super) enum Mode<'o> {
     VersionScript {
         versions_from: Option<PathBuf>,
     },
-    Def,
+    Def {
+        only: Option<Coverage>,
+        returns: &'o [(String, String)],
+    },
     Abi,
 }
 
@@ -99,10 +112,11 @@ impl ModeOptions {
         self.refuse_misplaced_options()?;
         self.warn_of_idle_options(diagnostics);
         let versions_from = self.versions_from.clone();
+        let stub_coverage = if self.all { Coverage::All } else { Coverage::StatusOnly };
         Ok(match self.mode {
             ModeName::Coverage => Mode::Coverage,
             ModeName::Stub => Mode::Stub {
-                all: self.all,
+                coverage: stub_coverage,
                 announce: self.announce,
                 self_contained: self.self_contained,
                 returns: &self.returns,
@@ -119,7 +133,14 @@ impl ModeOptions {
                 let by_library = self.library.first().map(|library| base.join(library));
                 Mode::VersionScript { versions_from: versions_from.or(by_library) }
             }
-            ModeName::Def => Mode::Def,
+            ModeName::Def => {
+                let only = match self.defined_by {
+                    Some(Definer::Stub) => Some(stub_coverage),
+                    Some(Definer::Loader) => Some(Coverage::Loader),
+                    None => None,
+                };
+                Mode::Def { only, returns: &self.returns }
+            }
             ModeName::Abi => Mode::Abi,
         })
     }
@@ -143,17 +164,20 @@ impl ModeOptions {
 
     /// Builds often pass one list of options to several modes, so these are no errors.
     fn warn_of_idle_options(&self, diagnostics: &mut Diagnostics) {
-        use ModeName::{Loader, Stub, VersionScript};
+        use ModeName::{Def, Loader, Stub, VersionScript};
         let mut idle = Vec::new();
         let mut check = |option, is_given: bool, modes: &[ModeName]| {
             if is_given && !modes.contains(&self.mode) {
                 idle.push(option);
             }
         };
-        check("--all", self.all, &[Stub, Loader]);
+        let defining: &[ModeName] =
+            if self.defined_by.is_some() { &[Stub, Loader, Def] } else { &[Stub, Loader] };
+        check("--all", self.all, defining);
         check("--announce", self.announce, &[Stub]);
         check("--private", self.private, &[Loader]);
-        check("--returns", !self.returns.is_empty(), &[Stub, Loader]);
+        check("--returns", !self.returns.is_empty(), defining);
+        check("--defined-by", self.defined_by.is_some(), &[Def]);
         check("--self-contained", self.self_contained, &[Stub, Loader]);
         check("--versions-from", self.versions_from.is_some(), &[Stub, Loader, VersionScript]);
         if let Some(mode) = self.mode.to_possible_value()
