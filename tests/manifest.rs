@@ -71,7 +71,9 @@ fn mistakes_are_reported_at_their_lines_before_any_job_runs() {
         "single value",
     ];
     let stderr = project.fails("rocm-gen run", &causes).stderr;
-    (3..=11).for_each(|line| assert!(stderr.contains(&format!("rocm-gen.yaml:{line}:")), "{line}"));
+    for line in 3..=11 {
+        assert!(stderr.contains(&format!("rocm-gen.yaml:{line}:")), "{line}");
+    }
     assert!(!project.has("clext.h"));
 
     project.write(

@@ -141,6 +141,17 @@ fn a_baseline_is_free_of_paths_and_of_order_and_keeps_its_target() {
 }
 
 #[test]
+fn a_baseline_reads_back_whatever_its_names_are() {
+    let long = "x".repeat(2000);
+    let project = c_api(&format!(
+        "typedef enum {{ null, {long}_a }} no; struct {long} {{ int y; }}; no {long}_f(struct {long}*);
+         extern struct {{ struct {{ int a; }} on; }} one, two; void f(struct {{ int a; }}*, struct {{ long b; }}*);"
+    ));
+    project.ok(WRITE);
+    assert_eq!(project.ok(DIFF), "The ABI is unchanged\n");
+}
+
+#[test]
 fn the_export_lists_that_are_generated_pass_as_kept_by_hand() {
     let project = c_api("xy_status xy_a(void); void xy_b(void); extern int xy_v;");
     for (mode, file) in [("version-script", "xy.map"), ("def", "xy.def")] {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rocm_gen_parse::yaml::{Anchors, Document, Entry, Node};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Shown, folder};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::case::Declared;
@@ -75,7 +75,7 @@ impl<'a> Suite<'a> {
             let path = group.file.source.path();
             if let Some(first) = group_files.insert(group.name.clone(), path) {
                 let message =
-                    format!("the group `{}` is also defined by {}", group.name, first.display());
+                    format!("the group `{}` is also defined by {}", group.name, first.shown());
                 diagnostics.push(
                     Diagnostic::error(message)
                         .in_file(path)

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::source::refuse_too_much_text;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, folder};
 
 use crate::header::BANNER;
 
@@ -61,7 +61,7 @@ fn default_folder() -> Result<PathBuf, Diagnostic> {
         if folder.join("cl.h").is_file() {
             return Ok(folder);
         }
-        tried.push(folder.display().to_string());
+        tried.push(folder.shown());
     }
     let error = Diagnostic::error(format!("found no OpenCL headers in {}", tried.join(", ")));
     Err(error.help("name their folder, or install them (on Debian: opencl-c-headers)"))

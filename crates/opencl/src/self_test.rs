@@ -51,7 +51,7 @@ pub fn self_test(
 }
 
 fn run(command: &mut Command) -> Result<String, String> {
-    let program = command.get_program().display().to_string();
+    let program = command.get_program().to_string_lossy().into_owned();
     let output = command.output().map_err(|error| format!("cannot run {program}: {error}"))?;
     if !output.status.success() {
         return Err(format!(

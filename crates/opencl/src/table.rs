@@ -134,5 +134,5 @@ fn error_code(name: &str, value: i128) -> Option<i128> {
             !is_build_status && !is_type_limit && !name.contains("_LIST_END")
         }
     };
-    is_error.then_some(value.into())
+    if is_error { Some(value.into()) } else { None }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 
 use crate::clashes::{self, Claimed};
 use crate::commit::{self, Finished, Outcome, Step};
@@ -284,11 +284,11 @@ impl Batch {
         let mut list = String::new();
         for file in &self.products {
             if let Outcome::Stale(reason) = file.outcome {
-                list += &format!("\n{}: {reason}", file.path.display());
+                list += &format!("\n{}: {reason}", file.path.shown());
             }
         }
         for path in &self.obsolete {
-            list += &format!("\n{}: it is no longer generated", path.display());
+            list += &format!("\n{}: it is no longer generated", path.shown());
         }
         if list.is_empty() {
             return Ok(());

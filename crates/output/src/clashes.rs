@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 
 use crate::temporary::Temporaries;
 use crate::{Mode, existing_ancestor, output_is_input, real_path};
@@ -59,14 +59,14 @@ fn refuse_repeats(claims: &[Claimed<'_>], mode: Mode) -> Result<(), Diagnostic> 
     let mut by_small_letters: HashMap<String, &Path> = HashMap::new();
     for Claimed { path, real, .. } in claims {
         if !exact.insert(real) {
-            let message = format!("two outputs would be written to {}", path.display());
+            let message = format!("two outputs would be written to {}", path.shown());
             return Err(Diagnostic::error(message));
         }
         if let Some(first) = by_small_letters.insert(in_small_letters(real), path)
             && mode == Mode::Write
             && ignores_case(existing_ancestor(real))
         {
-            let (first, second) = (first.display(), path.display());
+            let (first, second) = (first.shown(), path.shown());
             let message = format!("{first} and {second} would be one file on this file system");
             return Err(Diagnostic::error(message).help("rename one of them"));
         }

@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 use tempfile::TempPath;
 
 use crate::temporary::Temporaries;
@@ -101,7 +101,7 @@ pub(crate) fn commit(
     }
     for path in obsolete {
         while_in_use(|| fs::remove_file(path)).map_err(|error| {
-            Diagnostic::error(format!("cannot remove {}: {error}", path.display()))
+            Diagnostic::error(format!("cannot remove {}: {error}", path.shown()))
         })?;
     }
     Ok(())

@@ -57,7 +57,9 @@ impl Draft {
                 draft.destination = destination;
                 draft.old = old;
             }
-            _ if mode == Mode::Check => draft.state = State::Stale("it is not a regular file"),
+            _ if mode == Mode::Check => {
+                draft.state = State::Stale("it is a stream, which has no text to compare")
+            }
             _ => draft.state = State::Streaming(Stream { is_standard_output, content: Vec::new() }),
         }
         draft

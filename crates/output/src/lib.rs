@@ -36,7 +36,7 @@ pub use draft::Draft;
 pub use lock::{LockFile, is_read_only};
 pub use place::{existing_ancestor, real_path};
 pub use retry::while_in_use;
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 pub use temporary::{TEMPORARY_PREFIX, exit_cleanly};
 
 /// Whether a [`Batch`] writes its files or only looks at them.
@@ -49,10 +49,10 @@ pub enum Mode {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+    Diagnostic::error(format!("cannot write {}: {error}", path.shown()))
 }
 
 /// The error for an output that would replace an input.
 pub fn output_is_input(path: &Path) -> Diagnostic {
-    Diagnostic::error(format!("the output {} is also an input; choose another", path.display()))
+    Diagnostic::error(format!("the output {} is also an input; choose another", path.shown()))
 }

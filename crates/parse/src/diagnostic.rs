@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use rustc_hash::FxHashSet;
 
 use crate::limits::DIAGNOSTICS;
-use crate::{Span, spelling};
+use crate::{Shown, Span, spelling};
 
 /// Bytes of a long line that are shown on each side of the fault.
 const EXCERPT_MARGIN: usize = 60;
@@ -121,9 +121,9 @@ impl fmt::Display for Diagnostic {
         let Details { is_error, message, path, excerpt, help } = &*self.0;
         match (path, excerpt) {
             (Some(path), Some(Excerpt { line, column, .. })) => {
-                write!(formatter, "{}:{line}:{column}: ", path.display())?;
+                write!(formatter, "{}:{line}:{column}: ", path.shown())?;
             }
-            (Some(path), None) => write!(formatter, "{}: ", path.display())?,
+            (Some(path), None) => write!(formatter, "{}: ", path.shown())?,
             (None, _) => {}
         }
         let level = if *is_error { Level::ERROR } else { Level::WARNING };

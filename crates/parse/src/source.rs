@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, io};
 
-use crate::Diagnostic;
 use crate::limits::{FILE_SIZE, FOLDER_TEXT};
+use crate::{Diagnostic, Shown};
 
 /// Lets a caller add a few lines to a file's bytes without moving them.
 const SPARE_ROOM: usize = 2048;
@@ -196,6 +196,6 @@ impl<'a> Span<'a> {
 
 impl fmt::Display for Span<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}", self.source.path.display(), self.line())
+        write!(formatter, "{}:{}", self.source.path.shown(), self.line())
     }
 }

@@ -1,5 +1,11 @@
 //! The command line of rocm-gen: each tool's options, declared once for `rocm-gen <tool>`, for the
 //! tool's own binary and for the manifest. This is the only crate that prints.
+//!
+//! ```
+//! // What a man page or a completion script is made from.
+//! let program = rocm_gen::command_line::<rocm_gen::OpenCl>("rocm-gen-opencl");
+//! assert!(program.get_arguments().any(|option| option.get_long() == Some("output")));
+//! ```
 
 mod commands;
 mod manifest;

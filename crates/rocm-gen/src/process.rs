@@ -13,12 +13,15 @@ pub(crate) fn clean_up_when_interrupted() {
     const INTERRUPTED: i32 = 130;
     // What `nohup` or a background job ignores has to stay ignored.
     #[cfg(unix)]
-    let ignored = [libc::SIGINT, libc::SIGHUP, libc::SIGTERM]
-        .map(|signal| is_ignored(signal).then_some(signal));
+    let mut ignored = vec![libc::SIGINT, libc::SIGHUP, libc::SIGTERM];
+    #[cfg(unix)]
+    ignored.retain(|&signal| is_ignored(signal));
     // This fails if another job of a manifest has done it already.
     drop(ctrlc::set_handler(|| rocm_gen_output::exit_cleanly(INTERRUPTED)));
     #[cfg(unix)]
-    ignored.into_iter().flatten().for_each(ignore);
+    for signal in ignored {
+        ignore(signal);
+    }
 }
 
 #[cfg(unix)]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use rocm_gen_output::{Batch, DepfileFormat, Mode, Report};
-use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::words::counted;
+use rocm_gen_parse::{Diagnostic, Shown};
 
 use crate::{Failure, Session};
 
@@ -106,8 +106,8 @@ pub(crate) fn describe(report: &Report, contents: &str) -> String {
 
 fn list(paths: &[PathBuf]) -> String {
     match paths {
-        [only] => only.display().to_string(),
-        [first, second] => format!("{} and {}", first.display(), second.display()),
+        [only] => only.shown(),
+        [first, second] => format!("{} and {}", first.shown(), second.shown()),
         _ => counted(paths.len(), "file"),
     }
 }

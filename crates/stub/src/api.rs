@@ -187,11 +187,14 @@ impl<'a> Api<'a> {
     fn check_language(&self, diagnostics: &mut Diagnostics) {
         let main = &self.reading.main;
         if self.settings.demands_c() {
-            let undeclared =
-                main.declarations.unknown_types.first().filter(|_| main.files.is_complete());
-            let undeclared =
-                undeclared.map(|&at| Fault { at, reason: "this type is not declared" });
-            if let Some(fault) = main.declarations.invalid.first().copied().or(undeclared) {
+            let mut fault = main.declarations.invalid.first().copied();
+            if fault.is_none()
+                && main.files.is_complete()
+                && let Some(&at) = main.declarations.unknown_types.first()
+            {
+                fault = Some(Fault { at, reason: "this type is not declared" });
+            }
+            if let Some(fault) = fault {
                 let error =
                     fault.at.span().error(format!("the header is not valid C: {}", fault.reason));
                 diagnostics.push(

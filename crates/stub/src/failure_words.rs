@@ -129,7 +129,7 @@ pub(crate) fn failing_member<'a>(members: &[Enumerator<'a>]) -> Option<Enumerato
             best = Some((rank, *member));
         }
     }
-    Some(best?.1)
+    best.map(|(_, member)| member)
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ impl<'a> Form<'a> {
         prefers_no_header: bool,
     ) -> Result<Self, Diagnostic> {
         let language = api.settings.output_language();
-        let fault = api.reading.fault_in_cxx().filter(|_| language == Language::Cxx);
+        let fault = if language == Language::Cxx { api.reading.fault_in_cxx() } else { None };
         // The bodies of a C header's inline functions may not be valid C++, which reading cannot see.
         let is_other_language = api.reading.main.language != language;
         // A missing header may hold a macro that changes how a function is called.

@@ -125,8 +125,11 @@ impl Library {
 
     fn add_from_archive(&mut self, symbol: &[u8], content: Content) {
         let symbol = String::from_utf8_lossy(symbol);
-        let (name, version) =
-            symbol.split_once('@').filter(|_| !symbol.starts_with('?')).unwrap_or((&symbol, "@"));
+        // In a name that MSVC has mangled, `@` starts no version.
+        let (name, version) = match symbol.split_once('@') {
+            Some(parts) if !symbol.starts_with('?') => parts,
+            _ => (&*symbol, "@"),
+        };
         let entry = self.exports.entry(name.to_owned()).or_default();
         if version.starts_with('@') {
             entry.current = Some(Current { version: None, content });

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rocm_gen_parse::c::{Inclusion, Mention, Token, Unit, Unreadable};
 use rocm_gen_parse::words::{by_number, first_few};
-use rocm_gen_parse::{Diagnostic, Diagnostics, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
 use rustc_hash::FxHashSet;
 
 use crate::Settings;
@@ -86,9 +86,10 @@ impl LeftOut<'_> {
             is_expected && !other_prefixes.iter().any(|prefix| name.text.starts_with(prefix))
         });
         rejected.sort_by_key(|(rejection, _)| *rejection);
-        for group in rejected.chunk_by(|left, right| left.0 == right.0) {
+        for group in rejected.chunk_by(|(left, _), (right, _)| left == right) {
+            let (rejection, _) = group[0];
             let names: Vec<Token<'_>> = group.iter().map(|(_, name)| *name).collect();
-            diagnostics.push(self.warning(group[0].0, &names));
+            diagnostics.push(self.warning(rejection, &names));
         }
     }
 
@@ -216,7 +217,7 @@ fn other_libraries(names: &[Token<'_>]) -> Diagnostic {
     let mut headers = Vec::new();
     for file in names.iter().map(|name| name.span().source) {
         if seen.insert(file) {
-            headers.push(file.path().display().to_string());
+            headers.push(file.path().shown());
         }
     }
     let rest = by_number(

@@ -227,28 +227,33 @@ fn named_type<'a>(api: &mut Api<'a>) -> Result<Option<Type<'a>>, Diagnostic> {
     }
 }
 
+/// An enum by the name that it is first used by, and how many functions return it.
+struct Candidate<'a> {
+    ty: Type<'a>,
+    count: usize,
+}
+
 /// Every status enum that a function hands back, and the one that most functions return.
 fn infer<'a>(api: &Api<'a>) -> (FxHashMap<EnumKey<'a>, Status<'a>>, Option<Type<'a>>) {
-    // For each enum, a name for it and how many functions return it.
-    let mut candidates: FxHashMap<EnumKey<'a>, (Type<'a>, usize)> = FxHashMap::default();
+    let mut candidates: FxHashMap<EnumKey<'a>, Candidate<'a>> = FxHashMap::default();
     for function in &api.functions {
         let signature = function.declaration.signature;
         if let Some(found) = signature.result.as_enum() {
-            candidates
-                .entry(EnumKey::of(found))
-                .or_insert((signature.result.unqualified(), 0))
-                .1 += 1;
+            let first_use = Candidate { ty: signature.result.unqualified(), count: 0 };
+            candidates.entry(EnumKey::of(found)).or_insert(first_use).count += 1;
         }
         let pointees = signature.parameters.iter().filter_map(|parameter| parameter.ty.pointee());
         for ty in pointees.chain(member_types(signature.result)) {
             if let Some(found) = ty.as_enum() {
-                candidates.entry(EnumKey::of(found)).or_insert((ty.unqualified(), 0));
+                candidates
+                    .entry(EnumKey::of(found))
+                    .or_insert(Candidate { ty: ty.unqualified(), count: 0 });
             }
         }
     }
     let mut statuses = FxHashMap::default();
     let mut most_returned = None;
-    for (key, (ty, count)) in candidates {
+    for (key, Candidate { ty, count }) in candidates {
         let Some(found) = ty.as_enum() else { continue };
         let failure = failing_member(found.enumerators());
         let has_success = found.enumerators().iter().any(|member| means_success(member.name));

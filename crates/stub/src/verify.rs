@@ -1,7 +1,7 @@
 //! Compares a built library with its header.
 
-use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::c::{Linkage, Provider, Token};
+use rocm_gen_parse::{Diagnostics, Shown};
 use rustc_hash::FxHashSet;
 
 use rocm_gen_parse::words::{by_number, first_few};
@@ -125,7 +125,7 @@ fn report(alike: &[Finding<'_, '_>], library: &Library, diagnostics: &mut Diagno
     const MOST_LISTED: usize = 200;
     let names: Vec<&str> = alike.iter().map(|finding| finding.name.text).collect();
     let (listed, path, is) =
-        (first_few(&names), library.path.display(), by_number(names.len(), "is", "are"));
+        (first_few(&names), library.path.shown(), by_number(names.len(), "is", "are"));
     let span = alike[0].name.span();
     let mut error = match alike[0].problem {
         Problem::Missing => span.error(format!("{listed} {is} missing from {path}")),

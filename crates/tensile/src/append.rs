@@ -1,7 +1,7 @@
 //! Adds kernels to one pair, under the folder's lock.
 
 use rocm_gen_parse::words::{by_number, first_few};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::addition::Addition;
@@ -146,7 +146,7 @@ fn find_homes(target: &Known, shards: &[Known]) -> Result<FxHashMap<String, usiz
             };
             let other = other.contents.pair.path(Side::Source);
             let error =
-                Diagnostic::error(format!("`{name}` is both here and in {}", other.display()));
+                Diagnostic::error(format!("`{name}` is both here and in {}", other.shown()));
             let error = error.in_file(&shard.contents.pair.path(Side::Source));
             return Err(error.help("remove the pair that is stale, or merge the folder anew"));
         }

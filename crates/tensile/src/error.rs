@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
 
-use rocm_gen_parse::{Diagnostic, Failed};
+use rocm_gen_parse::{Diagnostic, Failed, Shown};
 
 pub(crate) const DISCARD_HELP: &str = "pass --discard-appended (in CMake, DISCARD_APPENDED)";
 
@@ -24,7 +24,7 @@ impl From<Error> for Diagnostic {
         match error {
             Error::Input => Self::error(Failed.to_string()),
             Error::LockTimeout(path, waited) => {
-                let (seconds, path) = (waited.as_secs_f64(), path.display());
+                let (seconds, path) = (waited.as_secs_f64(), path.shown());
                 let message = format!("timed out after {seconds} s waiting for the lock {path}");
                 Self::error(message).help("find its holder, or raise --lock-timeout")
             }
@@ -60,9 +60,7 @@ pub(crate) trait At<T> {
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, Diagnostic> {
-        self.map_err(|error| {
-            Diagnostic::error(format!("cannot update {}: {error}", path.display()))
-        })
+        self.map_err(|error| Diagnostic::error(format!("cannot update {}: {error}", path.shown())))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether a pair has a kernel already.
 
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 
 use crate::contents::{Contents, Presence};
 use crate::kernel::Label;
@@ -43,6 +43,6 @@ impl Known {
 
 pub(crate) fn other_text(kernel: &Label, pair: &Pair, side: Side) -> Diagnostic {
     let path = pair.path(side);
-    let message = format!("`{}` is in {} already, with other text", kernel.name, path.display());
+    let message = format!("`{}` is in {} already, with other text", kernel.name, path.shown());
     kernel.blame(Diagnostic::error(message).help("rename the kernel, or write the pair anew"))
 }

@@ -32,9 +32,21 @@ fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A kernel in an index or a journal.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Entry {
-    /// The digest of its name, low word first.
-    key: [u64; 2],
+    key: NameDigest,
     extents: Both<Extent>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct NameDigest {
+    low: u64,
+    high: u64,
+}
+
+/// The line of a kernel that has its name.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct NameLine {
+    offset: u64,
+    digest: u64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,8 +59,8 @@ struct Extent {
 struct Fingerprint {
     length: u64,
     digest: u64,
-    /// The offset and digest of its line with the name.
-    landmark: [u64; 2],
+    #[serde(rename = "landmark")]
+    name_line: NameLine,
 }
 
 /// An index is a heading and then slots, each of twelve little-endian words.
@@ -70,12 +82,12 @@ fn read_index(pair: &Pair) -> Result<Vec<Entry>, Diagnostic> {
             fingerprint: Fingerprint {
                 length: words[1],
                 digest: words[2],
-                landmark: [words[3], words[4]],
+                name_line: NameLine { offset: words[3], digest: words[4] },
             },
         };
         if row[1] != 0 {
             let extents = Both { source: extent(&row[2..]), header: extent(&row[7..]) };
-            entries.push(Entry { key: [row[0], row[1]], extents });
+            entries.push(Entry { key: NameDigest { low: row[0], high: row[1] }, extents });
         }
     }
     Ok(entries)
@@ -86,10 +98,10 @@ pub(crate) fn extend_index(pair: &Pair, entries: &[Entry]) -> Result<(), Diagnos
     let path = index_path(pair);
     let mut words = if path.exists() { Vec::new() } else { vec![0; ROW_WORDS] };
     for Entry { key, extents } in entries {
-        words.extend(key);
+        words.extend([key.low, key.high]);
         for Extent { offset, fingerprint } in [extents.source, extents.header] {
             words.extend([offset.unwrap_or(u64::MAX), fingerprint.length, fingerprint.digest]);
-            words.extend(fingerprint.landmark);
+            words.extend([fingerprint.name_line.offset, fingerprint.name_line.digest]);
         }
     }
     let bytes: Vec<u8> = words.into_iter().flat_map(u64::to_le_bytes).collect();
@@ -118,7 +130,7 @@ pub(crate) fn remove_needless_indexes(folder: &Path) {
 pub(crate) struct UnmarkedKernels {
     lines: Both<FxHashSet<u64>>,
     /// The entries of the index that the source still bears out.
-    indexed: FxHashMap<[u64; 2], Entry>,
+    indexed: FxHashMap<NameDigest, Entry>,
 }
 
 impl UnmarkedKernels {
@@ -139,7 +151,7 @@ impl UnmarkedKernels {
             let Extent { offset, fingerprint } = entry.extents.source;
             let start = offset.unwrap_or_default().min(contents.kernels_of(Side::Source).length);
             let in_place = start..start.saturating_add(fingerprint.length);
-            if lines.source.contains(&fingerprint.landmark[1])
+            if lines.source.contains(&fingerprint.name_line.digest)
                 || XxHash3_64::oneshot(&read_range(&pair.path(Side::Source), in_place)?)
                     == fingerprint.digest
             {
@@ -151,7 +163,9 @@ impl UnmarkedKernels {
 
     pub fn presence(&self, name: &str, texts: &Both<Vec<u8>>) -> Presence {
         let digest = XxHash3_128::oneshot(name.as_bytes());
-        if let Some(entry) = self.indexed.get(&[digest as u64, (digest >> 64) as u64 | 1]) {
+        if let Some(entry) =
+            self.indexed.get(&NameDigest { low: digest as u64, high: (digest >> 64) as u64 | 1 })
+        {
             let is_same =
                 |side| XxHash3_64::oneshot(&texts[side]) == entry.extents[side].fingerprint.digest;
             let has_header = !self.lines.header.is_empty() || texts.header.trim_ascii().is_empty();

@@ -39,6 +39,16 @@ pub fn parameter_header(
         }
         code.push("\n");
     }
+    level_struct(&mut code, keys);
+    level_map(&mut code, format, parameters);
+    code.push("} // namespace TestParameters\n");
+    if format == Format::Tagged {
+        category_namespace(&mut code, categories);
+    }
+    code.finish()
+}
+
+fn level_struct(code: &mut Code, keys: &[Key]) {
     code.push("struct LevelParameters {\n");
     for key in keys {
         let initializer = match key.scalar {
@@ -50,13 +60,19 @@ pub fn parameter_header(
         };
         writeln!(code, "    {} {}{initializer};", member_type(key), key.name);
     }
+    code.push("};\n\n");
+}
+
+/// The function that gives each level's constants by its name.
+fn level_map(code: &mut Code, format: Format, parameters: &Parameters) {
     code.push(
-        "};\n\ninline std::map<std::string, LevelParameters> initializeLevelParameters() {\n",
+        "inline std::map<std::string, LevelParameters> initializeLevelParameters() {
+    std::map<std::string, LevelParameters> params;
+",
     );
-    code.push("    std::map<std::string, LevelParameters> params;\n");
-    for Level { name: level, .. } in levels {
+    for Level { name: level, .. } in &parameters.levels {
         let mut members = Vec::new();
-        for key in keys {
+        for key in &parameters.keys {
             let mut value = format!("{level}_{}", key.name);
             if key.is_list && format == Format::Tagged {
                 value = vector_from(&member_type(key), &value);
@@ -65,11 +81,7 @@ pub fn parameter_header(
         }
         writeln!(code, "    params[\"{level}\"] = {{\n{}\n    }};", members.join(",\n"));
     }
-    code.push("    return params;\n}\n\n} // namespace TestParameters\n");
-    if format == Format::Tagged {
-        category_namespace(&mut code, categories);
-    }
-    code.finish()
+    code.push("    return params;\n}\n\n");
 }
 
 fn member_type(key: &Key) -> String {

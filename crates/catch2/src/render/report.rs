@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rocm_gen_parse::Shown;
 use rocm_gen_parse::c::Code;
 use rocm_gen_parse::yaml::{self, Text};
 use serde_json::{Value, json};
@@ -103,7 +104,7 @@ pub fn json(cases: &[Listed<'_>], format: Format) -> String {
         json!({
             "name": &*case.name,
             "group": group.name,
-            "file": case.name.span.source.path().to_string_lossy(),
+            "file": case.name.span.source.path().shown(),
             "line": case.name.span.line(),
             "levels": case.levels(format),
             "tags": words(&case.tags),

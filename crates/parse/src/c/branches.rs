@@ -90,13 +90,14 @@ impl<'a> AllBranches<'a> {
             _ => {}
         }
         self.in_directive = true;
-        self.is_reachable().then_some(Directive { name, start: hash.range.start })
+        if self.is_reachable() { Some(Directive { name, start: hash.range.start }) } else { None }
     }
 
     fn test(&self, directive: &[u8]) -> Branch {
-        let constant =
-            matches!(directive, b"if" | b"elif").then(|| self.constant_condition()).flatten();
-        match constant {
+        if !matches!(directive, b"if" | b"elif") {
+            return Branch::Possible;
+        }
+        match self.constant_condition() {
             Some(true) => Branch::Certain,
             Some(false) => Branch::Impossible,
             None => Branch::Possible,

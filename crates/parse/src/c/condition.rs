@@ -2,6 +2,7 @@
 
 use super::expand::Expansion;
 use super::expression::{Scope, evaluate, is_reserved};
+use super::macros::is_feature_test;
 use super::token::closing;
 use super::{Kind, Macros, Token, feature_tests};
 use crate::Diagnostic;
@@ -49,7 +50,7 @@ pub(super) fn holds<'a>(
             let operand = &expanded[index + 1..close];
             if is_has_include(&token) {
                 value = surroundings.has_include(operand, token.text.ends_with("next"), macros)?;
-            } else if feature_tests::is_operator(token.text, macros.is_clang()) {
+            } else if is_feature_test(token.text, macros.is_clang()) {
                 value = feature_tests::holds(token.text, operand, macros);
             } else {
                 surroundings.unknown_call(&token);
@@ -89,7 +90,9 @@ fn expand<'a>(
             if name.is_some_and(|open| open.is("(")) {
                 name = expansion.next_unexpanded(macros)?;
                 let close = expansion.next_unexpanded(macros)?;
-                name = name.filter(|_| close.is_some_and(|close| close.is(")")));
+                if !close.is_some_and(|close| close.is(")")) {
+                    name = None;
+                }
             }
             let name = name
                 .filter(Token::is_word)

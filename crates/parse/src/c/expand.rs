@@ -128,8 +128,11 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
         }
         while let Some(replacement) = self.replacements.last_mut() {
             if let Some(mut token) = replacement.tokens.next() {
-                let definition = token.is_word().then(|| macros.get(token.text)).flatten();
-                token.is_final |= definition.is_some_and(|found| found.is_expanding.get());
+                if token.is_word()
+                    && let Some(definition) = macros.get(token.text)
+                {
+                    token.is_final |= definition.is_expanding.get();
+                }
                 return Ok(Some(token));
             }
             self.replacements.pop();

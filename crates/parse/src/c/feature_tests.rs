@@ -4,25 +4,6 @@
 
 use super::{Macros, Token};
 
-/// Whether `name` is one of the operators, which also count as defined macros.
-pub(super) fn is_operator(name: &str, is_clang: bool) -> bool {
-    match name {
-        "__has_include"
-        | "__has_include_next"
-        | "__has_attribute"
-        | "__has_c_attribute"
-        | "__has_cpp_attribute"
-        | "__has_builtin" => true,
-        "__has_feature"
-        | "__has_extension"
-        | "__has_warning"
-        | "__has_declspec_attribute"
-        | "__is_identifier"
-        | "__building_module" => is_clang,
-        _ => false,
-    }
-}
-
 /// The answer of `operator` about `operand`.
 pub(super) fn holds(operator: &str, operand: &[Token<'_>], macros: &Macros<'_>) -> bool {
     let Some(name) = operand.last() else { return false };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Triple;
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Shown, Source};
 
 /// The language that a header is read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,7 +204,7 @@ impl Flags {
             "-iquote" => self.quote_folders.push(path),
             "-idirafter" => self.last_folders.push(path),
             "-std" => self.standard = Some(value.parse()?),
-            "--sysroot" => self.others.push(format!("--sysroot={}", path.display())),
+            "--sysroot" => self.others.push(format!("--sysroot={}", path.shown())),
             "-x" => self.others.push(format!("-x{value}")),
             // A name that is no file here is for the search path.
             _ if path.is_file() => self.forced_includes.push(path),

@@ -49,7 +49,7 @@ impl IntegerType {
                 }
             }
         }
-        (!words.is_empty()).then_some(Self { bits, is_signed })
+        if words.is_empty() { None } else { Some(Self { bits, is_signed }) }
     }
 
     /// The type after integer promotion to at least `bits`.
@@ -109,22 +109,28 @@ impl Integer {
             [b'0', ..] => (8, digits),
             _ => (10, digits),
         };
-        let value =
-            digits.chars().filter(|&digit| digit != '\'').try_fold(0_u64, |value, digit| {
-                value.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
-            })?;
+        let mut value = 0_u64;
+        for digit in digits.chars().filter(|&digit| digit != '\'') {
+            value = value.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())?;
+        }
         let is_unsigned = suffix.contains(['u', 'U']);
         let narrowest = match suffix.matches(['l', 'L']).count() {
             0 => int_bits,
             1 => long_bits.max(int_bits),
             _ => 64,
         };
-        let types = [narrowest, 64].into_iter().flat_map(|bits| {
-            let may_be_unsigned = is_unsigned || radix != 10 || bits == 64;
-            let signed = (!is_unsigned).then_some(IntegerType::signed(bits));
-            signed.into_iter().chain(may_be_unsigned.then_some(IntegerType::unsigned(bits)))
-        });
-        Self::fitting(value.into(), types)
+        // It has the first of these types that holds it.
+        for bits in [narrowest, 64] {
+            let signed = IntegerType::signed(bits).wrap(value.into());
+            if !is_unsigned && signed.value == value.into() {
+                return Some(signed);
+            }
+            let unsigned = IntegerType::unsigned(bits).wrap(value.into());
+            if (is_unsigned || radix != 10 || bits == 64) && unsigned.value == value.into() {
+                return Some(unsigned);
+            }
+        }
+        None
     }
 
     /// Reads a character literal of one character, or a code of up to four, such as `'RIFF'`.

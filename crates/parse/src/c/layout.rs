@@ -1,19 +1,8 @@
 //! Sizes, alignments and offsets, by the System V ABIs of x86-64 and aarch64 and by Microsoft's.
 
 use super::expression::IntegerType;
-use super::types::{Alignment, Builtin, Length, Member, Qualifiers, Type, TypeKind};
+use super::types::{Alignment, Builtin, Layout, Length, Member, Qualifiers, Type, TypeKind};
 use super::{Cpu, System, Target};
-
-/// The room that a type takes, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    /// What `sizeof` gives.
-    pub size: u64,
-    /// What `alignof` gives.
-    pub alignment: u64,
-    /// The part of the alignment that attributes ask for, which MSVC keeps under any packing.
-    required_alignment: u64,
-}
 
 impl Layout {
     fn scalar(size: u64) -> Self {

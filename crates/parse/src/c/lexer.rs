@@ -70,7 +70,7 @@ pub(super) fn continuation(bytes: &[u8]) -> Option<usize> {
     let rest = bytes.strip_prefix(b"\\")?;
     // Compilers forgive blanks after the backslash.
     let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
-    (rest.get(blanks) == Some(&b'\n')).then_some(blanks + 2)
+    if rest.get(blanks) == Some(&b'\n') { Some(blanks + 2) } else { None }
 }
 
 fn leading_spaces(bytes: &[u8; 8]) -> usize {
@@ -81,7 +81,7 @@ fn leading_spaces(bytes: &[u8; 8]) -> usize {
 fn before_continuation(bytes: &[u8]) -> Option<&[u8]> {
     let line = bytes.strip_suffix(b"\n")?;
     let last = line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
-    (line[last] == b'\\').then_some(&line[..last])
+    if line[last] == b'\\' { Some(&line[..last]) } else { None }
 }
 
 impl<'a> Lexer<'a> {
@@ -145,10 +145,11 @@ impl<'a> Lexer<'a> {
             _ => return None,
         };
         let end = start + 1 + memchr::memchr2(close, b'\n', &self.bytes[start + 1..])?;
-        (self.bytes[end] == close).then(|| {
-            self.position = end + 1;
-            start..end + 1
-        })
+        if self.bytes[end] != close {
+            return None;
+        }
+        self.position = end + 1;
+        Some(start..end + 1)
     }
 
     /// Skips to the next `#` that opens a directive, and returns it.
@@ -264,11 +265,12 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn take(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
         let (byte, next) = self.byte_from(self.position);
-        (byte != 0 && wanted(byte)).then(|| {
-            self.is_continued |= next > self.position + 1;
-            self.position = next;
-            byte
-        })
+        if byte == 0 || !wanted(byte) {
+            return None;
+        }
+        self.is_continued |= next > self.position + 1;
+        self.position = next;
+        Some(byte)
     }
 
     fn take_any(&mut self, bytes: &[u8]) -> bool {
@@ -384,6 +386,39 @@ impl Iterator for Lexer<'_> {
     #[inline]
     fn next(&mut self) -> Option<Lexeme> {
         self.skip_blanks::<true>();
-        (self.position < self.bytes.len()).then(|| self.lexeme())
+        if self.position < self.bytes.len() { Some(self.lexeme()) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(text: &str) -> Vec<&str> {
+        Lexer::new(text.as_bytes()).map(|lexeme| &text[lexeme.range]).collect()
+    }
+
+    #[test]
+    fn the_longest_token_is_taken() {
+        assert_eq!(split("a+++b<<=1e+3 ...->"), ["a", "++", "+", "b", "<<=", "1e+3", "...", "->"]);
+        assert_eq!(split("1'000 'x'"), ["1'000", "'x'"]);
+    }
+
+    #[test]
+    fn comments_and_literals_hide_each_other() {
+        assert_eq!(split(r#"a /* " */ "/*\"" // b"#), ["a", r#""/*\"""#]);
+        assert_eq!(split(r#"R"x(a)" b)x" c"#), [r#"R"x(a)" b)x""#, "c"]);
+    }
+
+    #[test]
+    fn a_backslash_continues_a_word_and_a_comment() {
+        assert_eq!(split("ab\\\r\nc // d \\\n e\n f"), ["ab\\\r\nc", "f"]);
+    }
+
+    #[test]
+    fn only_the_first_token_of_a_line_opens_a_directive() {
+        let text = "a # b\n\"#\" /*\n#*/ c\n /**/ # if";
+        let first = Lexer::new(text.as_bytes()).next_directive().unwrap();
+        assert_eq!(first.range.start, text.rfind('#').unwrap());
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Kind, Language, Token, feature_tests};
+use super::{Kind, Language, Token};
 use crate::Diagnostic;
 use crate::limits::MACRO_TOKENS;
 
@@ -89,7 +89,11 @@ impl<'a> Macros<'a> {
                 || name.span().error(format!("the parameters of `{}` are malformed", name.text));
             let close = body.iter().position(|token| token.is(")")).ok_or_else(malformed)?;
             let mut positions = FxHashMap::default();
-            for parameter in body[1..close].split(|token| token.is(",")).filter(|_| close > 1) {
+            let list = &body[1..close];
+            for parameter in list.split(|token| token.is(",")) {
+                if list.is_empty() {
+                    break;
+                }
                 let follows_dots = is_variadic;
                 is_variadic = parameter.last().is_some_and(|last| last.is("..."));
                 let parameter_name = match &parameter[..parameter.len() - usize::from(is_variadic)]
@@ -125,7 +129,7 @@ impl<'a> Macros<'a> {
     /// Whether `name` is a macro.
     pub fn is_defined(&self, name: &str) -> bool {
         self.get(name).is_some()
-            || (name.starts_with("__") && feature_tests::is_operator(name, self.is_clang()))
+            || (name.starts_with("__") && is_feature_test(name, self.is_clang()))
     }
 
     pub(super) fn is_clang(&self) -> bool {
@@ -191,5 +195,24 @@ impl<'a> Macros<'a> {
     pub(super) fn spend(&mut self, tokens: usize, at: &Token<'_>) -> Result<(), Diagnostic> {
         self.spent += tokens;
         if self.is_exhausted() { Err(at.span().error(MACRO_TOKENS.exceeded())) } else { Ok(()) }
+    }
+}
+
+/// Whether `name` asks what the compiler can do. Such an operator counts as a defined macro.
+pub(super) fn is_feature_test(name: &str, is_clang: bool) -> bool {
+    match name {
+        "__has_include"
+        | "__has_include_next"
+        | "__has_attribute"
+        | "__has_c_attribute"
+        | "__has_cpp_attribute"
+        | "__has_builtin" => true,
+        "__has_feature"
+        | "__has_extension"
+        | "__has_warning"
+        | "__has_declspec_attribute"
+        | "__is_identifier"
+        | "__building_module" => is_clang,
+        _ => false,
     }
 }

@@ -6,13 +6,16 @@
 
 mod arena;
 mod branches;
+mod builtin;
 mod compile_commands;
 mod compiler;
 mod condition;
+mod declarations;
 mod directives;
 mod expand;
 pub mod expression;
 mod feature_tests;
+mod files;
 mod flags;
 mod includes;
 mod integer;
@@ -28,6 +31,7 @@ mod substitute;
 mod target;
 mod text;
 mod token;
+mod triple;
 pub mod types;
 mod unit;
 
@@ -35,16 +39,19 @@ pub use arena::Arena;
 pub use branches::{AllBranches, Directive, Piece};
 pub use compile_commands::compiler_words;
 pub use compiler::Compiler;
-pub use flags::{Flags, Language, MacroOption, Standard};
-pub use includes::{Folder, HeaderName, Inclusion, SearchPath, is_installation};
-pub use layout::Layout;
-pub use lexer::{Kind, Lexeme, Lexer};
-pub use macros::Macros;
-pub use preprocess::{Files, Input, Preprocessed, Preprocessor, SkippedBranch};
-pub use target::{Cpu, System, Target, Triple};
-pub use text::{Code, Quoted, is_identifier, is_keyword, to_identifier};
-pub use token::{Token, spell};
-pub use unit::{
-    Declarations, Fault, Function, InlineDefinition, Linkage, Mention, Provider, Unit, Unreadable,
+pub use declarations::{
+    Declarations, Fault, Function, InlineDefinition, Linkage, Mention, Provider, Unreadable,
     Variable, VersionedSymbol,
 };
+pub use files::{Files, SkippedBranch};
+pub use flags::{Flags, Language, MacroOption, Standard};
+pub use includes::{Folder, HeaderName, Inclusion, SearchPath, is_installation};
+pub use lexer::{Kind, Lexeme, Lexer};
+pub use macros::Macros;
+pub use preprocess::{Input, Preprocessed, Preprocessor};
+pub use target::Target;
+pub use text::{Code, Quoted, is_identifier, is_keyword, to_identifier};
+pub use token::{Token, spell};
+pub use triple::{Cpu, System, Triple};
+pub use types::Layout;
+pub use unit::Unit;

@@ -87,9 +87,11 @@ pub fn is_identifier(text: &str) -> bool {
 
 /// `text` with `_` for each character that cannot stand in a name, and before a leading digit.
 pub fn to_identifier(text: &str) -> String {
-    let lead = text.starts_with(|first: char| first.is_ascii_digit()).then_some('_');
-    let rest = text.chars().map(|char| if char.is_ascii_alphanumeric() { char } else { '_' });
-    lead.into_iter().chain(rest).collect()
+    let mut name = text.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        name.insert(0, '_');
+    }
+    name
 }
 
 /// Whether C++17 or its preprocessor reserves `word`.

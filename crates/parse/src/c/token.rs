@@ -95,7 +95,9 @@ impl<'a> Token<'a> {
 /// The tokens as one line of text.
 pub fn spell(tokens: &[Token<'_>]) -> String {
     let mut text = String::new();
-    tokens.iter().for_each(|token| token.append_to(&mut text));
+    for token in tokens {
+        token.append_to(&mut text);
+    }
     text
 }
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use super::Token;
-use super::layout::Layout;
+pub use super::builtin::Builtin;
 
 /// A type with its qualifiers. It is small, and borrows its parts from the [`Arena`](super::Arena).
 #[derive(Clone, Copy)]
@@ -72,54 +72,6 @@ impl Qualifiers {
     /// These and `others`.
     pub fn with(self, others: Self) -> Self {
         Self(self.0 | others.0)
-    }
-}
-
-/// A type that keywords name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "each is the C type of that name")]
-pub enum Builtin {
-    Void,
-    Bool,
-    Char,
-    SignedChar,
-    UnsignedChar,
-    Short,
-    UnsignedShort,
-    Int,
-    UnsignedInt,
-    Long,
-    UnsignedLong,
-    LongLong,
-    UnsignedLongLong,
-    Int128,
-    UnsignedInt128,
-    Wchar,
-    Char8,
-    Char16,
-    Char32,
-    Float16,
-    Float,
-    Double,
-    LongDouble,
-    Float128,
-    VaList,
-    Nullptr,
-}
-
-impl Builtin {
-    /// Whether it is an integer or character type. `bool` is not.
-    pub fn is_integer(self) -> bool {
-        !self.is_floating()
-            && !matches!(self, Self::Void | Self::Bool | Self::VaList | Self::Nullptr)
-    }
-
-    /// Whether it is a floating-point type.
-    pub fn is_floating(self) -> bool {
-        matches!(
-            self,
-            Self::Float16 | Self::Float | Self::Double | Self::LongDouble | Self::Float128
-        )
     }
 }
 
@@ -296,6 +248,17 @@ pub struct RecordBody<'a> {
     pub is_laid_out_plainly: bool,
     /// Whether a header of the C library, the compiler or the OS has it.
     pub is_system: bool,
+}
+
+/// The room that a type takes, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// What `sizeof` gives.
+    pub size: u64,
+    /// What `alignof` gives.
+    pub alignment: u64,
+    /// The part of the alignment that attributes ask for, which MSVC keeps under any packing.
+    pub(super) required_alignment: u64,
 }
 
 /// A data member of a [`Record`].

@@ -2,8 +2,11 @@
 
 use super::expression::Integer;
 use super::parser::{self, Names, SystemPrototypes};
-use super::types::{Enum, Scopes, Signature, Type};
-use super::{Arena, Files, Input, Language, Lexer, Macros, Preprocessor, Target, Token};
+use super::types::Type;
+use super::{
+    Arena, Declarations, Files, Function, Input, Language, Lexer, Macros, Preprocessor, Target,
+    Token,
+};
 use crate::{Diagnostic, Diagnostics, Source};
 
 /// A translation unit. What the C library, the compiler and the OS declare serves only for its types.
@@ -21,150 +24,6 @@ pub struct Unit<'a> {
     /// The preprocessor's errors and warnings.
     pub diagnostics: Diagnostics,
     names: Names<'a>,
-}
-
-/// What the headers outside the system's declare, in order.
-#[derive(Default)]
-pub struct Declarations<'a> {
-    /// While they are being read.
-    pub(super) functions: Vec<Function<'a>>,
-    /// Each variable that is declared `extern` and not defined.
-    pub variables: Vec<Variable<'a>>,
-    /// Each enum that is defined.
-    pub enums: Vec<&'a Enum<'a>>,
-    /// The declarations that could not be read.
-    pub unreadable: Vec<Unreadable<'a>>,
-    /// The classes, templates and operators for which a library would have C++ symbols.
-    pub cxx_only: Vec<Mention<'a>>,
-    /// Where a compiler would stop, though reading went on: mostly syntax of the other language.
-    pub invalid: Vec<Fault<'a>>,
-    /// The first use of each name that stands for a type and is not declared.
-    pub unknown_types: Vec<Token<'a>>,
-    /// The first use of each word that was passed over, since it can only be an undefined macro.
-    pub unknown_macros: Vec<Token<'a>>,
-    /// The structs and unions that a parameter list is the first to name.
-    pub first_named_in_parameters: Vec<Type<'a>>,
-}
-
-/// A function that is declared outside any class.
-#[derive(Clone, Copy)]
-pub struct Function<'a> {
-    /// Its name, where it is first declared.
-    pub name: Token<'a>,
-    /// The namespaces around it.
-    pub scopes: Scopes<'a>,
-    /// Its type.
-    pub signature: &'a Signature<'a>,
-    /// What names its symbol.
-    pub linkage: Linkage<'a>,
-    /// Who has to provide its code.
-    pub provider: Provider<'a>,
-    /// Whether a watched macro stands in a declaration of it.
-    pub is_marked: bool,
-    /// Whether it is declared never to return.
-    pub is_noreturn: bool,
-    /// Whether each declaration of it stands under `#ifdef __cplusplus`.
-    pub is_hidden_from_c: bool,
-    /// Whether a header of the C library declares it too.
-    pub is_in_c_library: bool,
-}
-
-/// A variable that a library has to define.
-#[derive(Clone, Copy)]
-pub struct Variable<'a> {
-    /// Its name, where it is first declared.
-    pub name: Token<'a>,
-    /// The namespaces around it.
-    pub scopes: Scopes<'a>,
-    /// Its type.
-    pub ty: Type<'a>,
-    /// What names its symbol.
-    pub linkage: Linkage<'a>,
-    /// Whether a watched macro stands in a declaration of it.
-    pub is_marked: bool,
-    /// Whether each thread has its own.
-    pub is_thread_local: bool,
-    /// Whether a header of the C library declares it too.
-    pub is_in_c_library: bool,
-}
-
-/// What decides the symbol of a function or variable, besides its name and type.
-#[derive(Clone, Copy, Debug)]
-pub struct Linkage<'a> {
-    /// C for `extern "C"`, and for everything in C.
-    pub language: Language,
-    /// The symbol that an asm label or `#pragma redefine_extname` gives it.
-    pub label: Option<&'a str>,
-    /// What a `.symver` directive then binds that symbol to.
-    pub version: Option<VersionedSymbol<'a>>,
-}
-
-/// `symbol@version`.
-#[derive(Clone, Copy, Debug)]
-pub struct VersionedSymbol<'a> {
-    /// The part before the `@`.
-    pub symbol: &'a str,
-    /// The part after it.
-    pub version: &'a str,
-}
-
-/// Who has to provide a function's code.
-#[derive(Clone, Copy)]
-pub enum Provider<'a> {
-    /// A library.
-    Library,
-    /// A library, for the calls that are not inlined. This is C99's `inline`.
-    LibraryAndInline,
-    /// The same, by GNU's `extern inline`. The definition is this one, which may be repeated.
-    LibraryAndGnuInline(&'a InlineDefinition<'a>),
-    /// No library, since each caller gets a copy. This is C++'s `inline`.
-    EachCaller,
-    /// No library: the function is static, hidden, for a GPU, or defined for each includer.
-    Nobody,
-}
-
-impl Provider<'_> {
-    /// Whether a library has to define the function.
-    pub fn is_library(self) -> bool {
-        !matches!(self, Self::EachCaller | Self::Nobody)
-    }
-}
-
-/// The definition of an inline function.
-pub struct InlineDefinition<'a> {
-    /// Its type, with the parameter names that the body uses.
-    pub signature: &'a Signature<'a>,
-    /// Its body, preprocessed, with its braces.
-    pub body: &'a str,
-}
-
-/// A declaration that is not part of the model.
-#[derive(Clone, Debug)]
-pub struct Mention<'a> {
-    /// Its name or, where that is not known, every word that might be.
-    pub names: Vec<Token<'a>>,
-    /// Whether a watched macro stands in it.
-    pub is_marked: bool,
-}
-
-/// Something that is wrong at one token.
-#[derive(Clone, Copy, Debug)]
-pub struct Fault<'a> {
-    /// The token.
-    pub at: Token<'a>,
-    /// What is wrong.
-    pub reason: &'static str,
-}
-
-/// A declaration that could not be read.
-#[derive(Clone, Debug)]
-pub struct Unreadable<'a> {
-    /// What it may declare.
-    pub mention: Mention<'a>,
-    /// Why it could not be read.
-    pub fault: Fault<'a>,
-    /// Whether it is a typedef, static or inline, and so has no symbol.
-    pub is_local: bool,
 }
 
 impl<'a> Unit<'a> {
@@ -240,5 +99,91 @@ impl<'a> Unit<'a> {
         let lexemes = Lexer::new(source.text().as_bytes());
         let tokens: Vec<_> = lexemes.map(|lexeme| Token::new(source, &lexeme)).collect();
         self.macros.expand(&tokens).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::c::{Compiler, Flags, spell};
+
+    /// Reads `header` as C for `target`, and hands the result to `ask`.
+    fn after<T>(header: &str, target: &str, ask: impl FnOnce(&mut Unit<'_>) -> T) -> T {
+        let arena = Arena::default();
+        let flags = Flags { target: Some(target.parse().unwrap()), ..Flags::default() };
+        let input = Input {
+            headers: &[arena.add_source(Source::new("a.h", header))],
+            prelude: "",
+            flags: &flags,
+            compiler: &Compiler::new(&flags, Language::C).unwrap(),
+            watched: &[],
+        };
+        ask(&mut Unit::read(input, false, &arena).unwrap())
+    }
+
+    const LINUX: &str = "x86_64-linux-gnu";
+    const WINDOWS: &str = "x86_64-windows-msvc";
+
+    fn expanded(definitions: &str, text: &str) -> String {
+        after(definitions, LINUX, |unit| spell(&unit.expand(text).unwrap()).replace(' ', ""))
+    }
+
+    fn value(header: &str, target: &str, text: &str) -> Option<i128> {
+        after(header, target, |unit| Some(unit.constant(text)?.value))
+    }
+
+    #[test]
+    fn a_macro_does_not_expand_within_itself() {
+        assert_eq!(expanded("#define A B + A\n#define B A", "A"), "A+A");
+    }
+
+    #[test]
+    fn an_argument_is_expanded_unless_it_is_pasted_or_quoted() {
+        let definitions = "#define N 1\n#define ALL(x) x x##2 #x";
+        assert_eq!(expanded(definitions, "ALL(N)"), "1N2\"N\"");
+    }
+
+    #[test]
+    fn a_comma_goes_with_empty_variable_arguments() {
+        let definitions =
+            "#define F(a, ...) f(a, ##__VA_ARGS__)\n#define G(...) g(0 __VA_OPT__(,) __VA_ARGS__)";
+        assert_eq!(expanded(definitions, "F(1) F(1, 2) G() G(3)"), "f(1)f(1,2)g(0)g(0,3)");
+    }
+
+    #[test]
+    fn a_constant_has_the_type_that_c_gives_it() {
+        assert_eq!(value("", LINUX, "-1 < 0u"), Some(0));
+        assert_eq!(value("", LINUX, "-2147483648 < 0"), Some(1));
+        assert_eq!(value("", LINUX, "-0x80000000 < 0"), Some(0));
+        assert_eq!(value("", LINUX, "(unsigned char)-1 + 'a'"), Some(352));
+        assert_eq!(value("", LINUX, "~0ul"), Some(u64::MAX.into()));
+        assert_eq!(value("", WINDOWS, "~0ul"), Some(u32::MAX.into()));
+    }
+
+    #[test]
+    fn only_an_operand_that_is_evaluated_needs_a_value() {
+        assert_eq!(value("", LINUX, "0 && 1 / 0"), Some(0));
+        assert_eq!(value("", LINUX, "1 / 0"), None);
+        assert_eq!(value("", LINUX, "undeclared + 1"), None);
+    }
+
+    #[test]
+    fn bit_fields_share_a_unit_by_each_target_s_rule() {
+        let header = "struct s { char a : 1; int b : 1; };";
+        assert_eq!(value(header, LINUX, "sizeof(struct s)"), Some(4));
+        assert_eq!(value(header, WINDOWS, "sizeof(struct s)"), Some(8));
+    }
+
+    #[test]
+    fn packing_lowers_the_alignment_of_members() {
+        let header = "#pragma pack(push, 2)\nstruct s { char a; long b; };\n#pragma pack(pop)\n\
+                      struct t { char a; long b; };";
+        assert_eq!(value(header, LINUX, "sizeof(struct s)"), Some(10));
+        assert_eq!(value(header, LINUX, "sizeof(struct t)"), Some(16));
+    }
+
+    #[test]
+    fn a_struct_with_an_undeclared_member_has_no_size() {
+        assert_eq!(value("struct s { missing a; };", LINUX, "sizeof(struct s)"), None);
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rocm_gen_output::real_path;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::yaml::Text;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, folder};
 
 use crate::manifest;
 use crate::session::start_threads;
@@ -132,7 +132,7 @@ fn refuse_shared_outputs<C: Task>(
         let Some(command) = command else { continue };
         for output in command.outputs() {
             let real = real_path(&output);
-            let (job, output) = (&*name.text, output.display());
+            let (job, output) = (&*name.text, output.shown());
             let message = if real == manifest {
                 format!("the job `{job}` would replace the manifest")
             } else {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rocm_gen_parse::Shown;
 use rocm_gen_parse::words::counted;
 use rocm_gen_tensile::{Assignment, Input, Layout, Waiting};
 
@@ -145,7 +146,7 @@ impl Shared {
 
     fn waiting(&self) -> Waiting {
         let announce =
-            |lock: &Path| print_to_stderr(&format!("Waiting for the lock {}\n", lock.display()));
+            |lock: &Path| print_to_stderr(&format!("Waiting for the lock {}\n", lock.shown()));
         Waiting { timeout: self.lock_timeout, announce }
     }
 
@@ -155,7 +156,7 @@ impl Shared {
 }
 
 fn path_lines(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| format!("{}\n", path.display())).collect()
+    paths.iter().map(|path| format!("{}\n", path.shown())).collect()
 }
 
 impl Merge {

@@ -308,15 +308,15 @@ impl<'a> Types<'a> {
     }
 
     fn made_up_name(&mut self, record: &'a Record<'a>, user: &str) -> String {
-        let definitions = &self.definitions;
-        let make = || {
-            let mut name = format!("type of {}", user.trim_start_matches("type of "));
-            while definitions.contains_key(&name) {
-                name.push('\'');
-            }
-            name
-        };
-        self.made_up_names.entry(record).or_insert_with(make).clone()
+        if let Some(name) = self.made_up_names.get(&std::ptr::from_ref(record)) {
+            return name.clone();
+        }
+        let mut name = format!("type of {}", user.trim_start_matches("type of "));
+        if self.definitions.contains_key(&name) {
+            name += &format!(" #{}", self.made_up_names.len());
+        }
+        self.made_up_names.insert(record, name.clone());
+        name
     }
 
     fn define_records(&mut self) {

@@ -4,7 +4,7 @@ mod def_file;
 mod version_script;
 
 use rocm_gen_parse::words::{by_number, first_few};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source, Span, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Span, folder};
 use rustc_hash::FxHashSet;
 
 use self::def_file::DefFile;
@@ -97,7 +97,7 @@ fn check<'s>(
         let names: Vec<&str> = alike.iter().map(|(_, name)| name.text).collect();
         let (listed, is) = (first_few(&names), by_number(names.len(), "is", "are"));
         let mut error =
-            first.span().error(format!("{listed} {is} {problem} {}", file.path().display()));
+            first.span().error(format!("{listed} {is} {problem} {}", file.path().shown()));
         if !listed.contains(names[names.len() - 1]) {
             error = error.help(format!("they are {:.8000}", names.join(", ")));
         }

@@ -27,7 +27,7 @@ impl Part {
         Self { full: text.to_owned(), short: text.to_owned() }
     }
 
-    fn then(mut self, next: &Self) -> Self {
+    fn followed_by(mut self, next: &Self) -> Self {
         self.full += &next.full;
         self.short += &next.short;
         self
@@ -53,7 +53,7 @@ impl Mangler {
     }
 
     fn wrap(&mut self, code: &str, inner: &Part) -> Part {
-        self.remember(Part::plain(code).then(inner))
+        self.remember(Part::plain(code).followed_by(inner))
     }
 
     fn parameters(&mut self, signature: &Signature<'_>) -> Option<Part> {
@@ -67,10 +67,10 @@ impl Mangler {
                 None if parameter.ty.as_builtin() == Some(Builtin::VaList) => self.va_list(),
                 None => self.ty(parameter.ty.resolved().unqualified())?,
             };
-            list = list.then(&part);
+            list = list.followed_by(&part);
         }
         if signature.is_variadic {
-            list = list.then(&Part::plain("z"));
+            list = list.followed_by(&Part::plain("z"));
         }
         Some(if list.full.is_empty() { Part::plain("v") } else { list })
     }
@@ -131,8 +131,8 @@ impl Mangler {
         {
             return None;
         }
-        let inside = self.ty(signature.result)?.then(&self.parameters(signature)?);
-        Some(self.wrap("F", &inside.then(&Part::plain("E"))))
+        let inside = self.ty(signature.result)?.followed_by(&self.parameters(signature)?);
+        Some(self.wrap("F", &inside.followed_by(&Part::plain("E"))))
     }
 
     fn name(&mut self, name: &TagName<'_>) -> Option<Part> {
@@ -140,7 +140,7 @@ impl Mangler {
         let mut is_reference = false;
         for part in name.scopes.iter().chain([&name.for_linkage()?]) {
             let count = self.seen.len();
-            path = self.remember(path.then(&Part::plain(&format!("{}{part}", part.len()))));
+            path = self.remember(path.followed_by(&Part::plain(&format!("{}{part}", part.len()))));
             is_reference = self.seen.len() == count;
         }
         if !name.scopes.is_empty() && !is_reference {

@@ -14,7 +14,7 @@ pub fn baseline(baseline: &Baseline) -> String {
 
     heading(&mut code, "functions", baseline.functions.is_empty());
     for (symbol, ty) in &baseline.functions {
-        writeln!(code, "  {}: {}", scalar(symbol), scalar(ty));
+        writeln!(code, "  {}: {}", key(symbol, "  "), scalar(ty));
     }
     heading(&mut code, "variables", baseline.variables.is_empty());
     for (symbol, variable) in &baseline.variables {
@@ -23,17 +23,17 @@ pub fn baseline(baseline: &Baseline) -> String {
         writeln!(
             code,
             "  {}: {{type: {}{constant}{per_thread}}}",
-            scalar(symbol),
+            key(symbol, "  "),
             scalar(&variable.ty)
         );
     }
     heading(&mut code, "types", baseline.types.is_empty());
     for (name, definition) in &baseline.types {
-        write_type(&mut code, &scalar(name), definition);
+        write_type(&mut code, &key(name, "  "), definition);
     }
     heading(&mut code, "constants", baseline.constants.is_empty());
     for (name, value) in &baseline.constants {
-        writeln!(code, "  {}: {value}", scalar(name));
+        writeln!(code, "  {}: {value}", key(name, "  "));
     }
     code.finish()
 }
@@ -65,7 +65,7 @@ fn write_type(code: &mut Code, name: &str, definition: &Definition) {
         write_member(code, member);
     }
     for (enumerator, value) in by_value(definition) {
-        writeln!(code, "      {}: {value}", scalar(enumerator));
+        writeln!(code, "      {}: {value}", key(enumerator, "      "));
     }
 }
 
@@ -76,6 +76,12 @@ fn write_member(code: &mut Code, member: &Member) {
         _ => format!("size: {}", member.size.unwrap_or(0)),
     };
     writeln!(code, "      - {{name: {name}, type: {ty}, offset: {offset}, {extent}}}");
+}
+
+/// YAML takes a key of more than 1,024 characters, such as a C++ symbol, only after a `?`.
+fn key(name: &str, indent: &str) -> String {
+    let text = scalar(name);
+    if text.len() < 1000 { text } else { format!("? {text}\n{indent}") }
 }
 
 /// Text that every YAML reader takes as text. JSON's quoting is YAML's too.

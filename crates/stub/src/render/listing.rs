@@ -1,5 +1,6 @@
 //! The API as a list, for people and scripts.
 
+use rocm_gen_parse::Shown;
 use rocm_gen_parse::c::types::{Signature, Type};
 use rocm_gen_parse::c::{Code, Language, Token};
 use serde::Serialize;
@@ -60,7 +61,7 @@ impl<'a> Entry<'a> {
             symbols: symbol.into_iter().collect(),
             linkage: if linkage == Language::C { "C" } else { "C++" },
             details,
-            file: span.source.path().to_string_lossy().into_owned(),
+            file: span.source.path().shown(),
             line: span.line(),
         }
     }

@@ -237,9 +237,12 @@ impl<'de> Visitor<'de> for RecordVisitor {
                 "group" => group = map.next_value()?,
                 "err" => code = map.next_value()?,
                 other => {
-                    if let Some(intended) =
-                        spelling::intended(other, FIELDS).or((other == "error").then_some("err"))
-                    {
+                    let intended = if other == "error" {
+                        Some("err")
+                    } else {
+                        spelling::intended(other, FIELDS)
+                    };
+                    if let Some(intended) = intended {
                         return Err(de::Error::custom(format!(
                             "unknown field `{other}`; did you mean `{intended}`?"
                         )));

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::limits::KERNEL_LIST;
+use rocm_gen_parse::{Diagnostic, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kernel::Label;
@@ -64,7 +64,7 @@ impl Seen {
         if first.digests != digests {
             let mut message = format!("`{}` has other text here", label.name);
             if let Some(path) = &first.path {
-                message += &format!(" than at {}:{}", path.display(), first.line);
+                message += &format!(" than at {}:{}", path.shown(), first.line);
             }
             let error = Diagnostic::error(message).help("give each kernel a name of its own");
             return Err(label.blame(error));

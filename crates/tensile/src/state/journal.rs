@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::while_in_use;
-use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::{Diagnostic, Shown};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
@@ -290,7 +290,7 @@ impl Journal {
             Diagnostic::error(message).at_line(&file, line_at(&file, offset).at(&file)?, b"", 0);
         let journal = path(&self.pair.folder);
         let error = error
-            .help(format!("remove any kernel that is cut short, and then {}", journal.display()));
+            .help(format!("remove any kernel that is cut short, and then {}", journal.shown()));
         Ok(error.help(format!("or merge the folder anew, and {DISCARD_HELP}")))
     }
 }

@@ -12,11 +12,16 @@ pub(super) enum Packing {
     Unknown,
 }
 
+/// What `pack(push)` has saved.
+struct SavedPacking {
+    label: String,
+    packing: Packing,
+}
+
 #[derive(Default)]
 pub(super) struct Pragmas {
     pub packing: Packing,
-    /// What `pack(push)` has saved, each with its label.
-    saved_packings: Vec<(String, Packing)>,
+    saved_packings: Vec<SavedPacking>,
     /// For each `visibility push`, whether it hides.
     visibilities: Vec<bool>,
     /// The symbol for each name in a `redefine_extname`.
@@ -56,7 +61,10 @@ impl Pragmas {
         match arguments.first() {
             None => self.packing = Packing::Default,
             Some(&"push") => {
-                self.saved_packings.push((label.unwrap_or(&"").to_string(), self.packing));
+                self.saved_packings.push(SavedPacking {
+                    label: label.unwrap_or(&"").to_string(),
+                    packing: self.packing,
+                });
                 // Clang and MSVC would expand a macro here, while GCC takes it for a label.
                 if label.is_some() && bytes.is_none() {
                     self.packing = Packing::Unknown;
@@ -64,9 +72,9 @@ impl Pragmas {
             }
             Some(&"pop") => {
                 let is_wanted =
-                    |saved: &(String, Packing)| label.is_none_or(|label| saved.0 == *label);
+                    |saved: &SavedPacking| label.is_none_or(|label| saved.label == *label);
                 if let Some(index) = self.saved_packings.iter().rposition(is_wanted) {
-                    self.packing = self.saved_packings[index].1;
+                    self.packing = self.saved_packings[index].packing;
                     self.saved_packings.truncate(index);
                 }
             }

@@ -6,8 +6,8 @@ use clap::Args;
 use regex::Regex;
 use rocm_gen_catch2::{Checks, Files, Purpose, Suite};
 use rocm_gen_output::{Batch, Mode};
-use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::words::counted;
+use rocm_gen_parse::{Diagnostic, Shown};
 
 use super::common::contents;
 use crate::writing::Tracking;
@@ -53,8 +53,7 @@ impl Check {
         let mut summary = String::new();
         for edit in &checked.edits {
             edits.add(&edit.path, &edit.content)?;
-            summary +=
-                &format!("Added {} to {}\n", counted(edit.added, "case"), edit.path.display());
+            summary += &format!("Added {} to {}\n", counted(edit.added, "case"), edit.path.shown());
         }
         edits.commit()?;
         if !self.tracking.quiet {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rocm_gen_parse::c::Arena;
 use rocm_gen_parse::words::counted;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source};
 use rocm_gen_stub::abi::{self, Baseline};
 use rocm_gen_stub::{Api, render};
 
@@ -54,7 +54,7 @@ impl Diff {
         let error = Diagnostic::error(format!(
             "{} may break a program that was built against {}",
             counted(comparison.break_count(), "change"),
-            self.old.display()
+            self.old.shown()
         ));
         Err(error.help("if that is meant, raise the SONAME and write the baseline again").into())
     }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use rocm_gen_parse::Source;
 use rocm_gen_parse::c::Arena;
 use rocm_gen_parse::words::counted;
+use rocm_gen_parse::{Shown, Source};
 use rocm_gen_stub::{Api, Library, render};
 
 use super::reading::Reading;
@@ -47,7 +47,7 @@ impl Verify {
         if !self.quiet {
             let count = counted(api.function_count(), "function");
             for path in self.exports.iter().chain(&self.library) {
-                session.stdout += &format!("{} has the whole API ({count})\n", path.display());
+                session.stdout += &format!("{} has the whole API ({count})\n", path.shown());
             }
         }
         Ok(())
