@@ -10,26 +10,32 @@ pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
-fn page(path: &str) -> String {
+pub fn page(path: &str) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
 }
 
 #[test]
 fn the_commands_of_each_page_work_in_the_example() {
-    let pages =
-        Project::new().ok(&format!("cd '{}'; ls README.md docs/*.md", repository().display()));
-    let mut count = 0;
-    for path in pages.lines() {
+    for commands in commands_by_page() {
         let project = Project::example();
-        // The other blocks install or test rocm-gen itself, which CI does.
-        for script in
-            blocks(&page(path), "sh").into_iter().filter(|script| script.starts_with("rocm-gen"))
-        {
-            project.ok(script);
-            count += 1;
+        for script in commands {
+            project.ok(&script);
         }
     }
-    assert!(count >= 10, "found only {count} blocks");
+}
+
+/// The shell blocks that use rocm-gen. The others install or test it, which CI does.
+pub fn commands_by_page() -> Vec<Vec<String>> {
+    let list = format!("cd '{}'; ls README.md docs/*.md", repository().display());
+    let mut pages = Vec::new();
+    for path in Project::new().ok(&list).lines() {
+        let mut commands: Vec<String> =
+            blocks(&page(path), "sh").into_iter().map(str::to_owned).collect();
+        commands.retain(|script| script.starts_with("rocm-gen"));
+        pages.push(commands);
+    }
+    assert!(pages.concat().len() >= 10, "the manual's commands are not found");
+    pages
 }
 
 #[test]
@@ -39,10 +45,9 @@ fn every_command_has_an_example_that_works() {
         let (_, example) =
             help.split_once("Example:\n").unwrap_or_else(|| panic!("`{words}` has no example"));
         project.ok(example);
-        command
-            .get_subcommands()
-            .filter(|inner| inner.get_name() != "help")
-            .for_each(|inner| check(project, inner, &format!("{words} {}", inner.get_name())));
+        for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
+            check(project, inner, &format!("{words} {}", inner.get_name()));
+        }
     }
     let project = Project::example();
     project.ok("rocm-gen run; mkdir build; c++ -shared -fPIC -Iinclude generated/tiny_stub.cpp -o build/libtiny.so");

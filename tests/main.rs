@@ -2,6 +2,7 @@
 //!
 //! Those marked `ignore` need packages that `cargo xtask test` fetches; it runs them all.
 #![cfg(unix)]
+#![expect(clippy::disallowed_methods, reason = "these tests print Unix paths only")]
 
 mod catch2;
 mod cmake;
@@ -12,6 +13,7 @@ mod manifest;
 mod messages;
 mod opencl;
 mod outputs;
+mod platforms;
 mod properties;
 mod stub;
 mod support;

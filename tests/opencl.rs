@@ -154,11 +154,11 @@ fn lookup_takes_numbers_and_names() {
 
 #[test]
 #[ignore = "needs cargo xtask test"]
-fn debians_codes_have_the_compilers_values_and_descriptions() {
-    let (project, include) = (Project::new(), dependency("debian/usr/include"));
+fn khronos_codes_have_the_compilers_values_and_descriptions() {
+    let (project, include) = (Project::new(), dependency("opencl-headers/include"));
     let codes =
         json(&project.ok(&format!("rocm-gen opencl lookup cl_ --json --headers {include}")));
-    assert_eq!(codes.len(), 99);
+    assert_eq!(codes.len(), 100);
     let mut assertions = String::new();
     for code in &codes {
         let name = code["name"].as_str().unwrap();
@@ -186,7 +186,7 @@ fn debians_codes_have_the_compilers_values_and_descriptions() {
 #[test]
 #[ignore = "needs cargo xtask test"]
 fn the_header_is_warning_free_in_every_language_alone_and_after_opencl_h() {
-    let (project, include) = (Project::new(), dependency("debian/usr/include"));
+    let (project, include) = (Project::new(), dependency("opencl-headers/include"));
     project.ok(&format!("rocm-gen opencl {include}/CL"));
     for compiler in [
         "gcc -std=c99",

@@ -114,8 +114,13 @@ impl Project {
     }
 
     /// A program to run here, with the binaries under test first on the path.
+    ///
+    /// `cargo xtask platforms` puts those of another machine in their place.
     pub fn command(&self, program: &str) -> Command {
-        let binaries = Path::new(env!("CARGO_BIN_EXE_rocm-gen")).parent().unwrap();
+        let binaries = match env::var_os("ROCM_GEN_TEST_PROGRAMS") {
+            Some(folder) => PathBuf::from(folder),
+            None => Path::new(env!("CARGO_BIN_EXE_rocm-gen")).with_file_name(""),
+        };
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())

@@ -127,7 +127,12 @@ fn every_kind_of_argument_survives_the_first_call() {
         typedef struct { float x; int y; } xy_small;
         xy_status xy_print(const char* format, ...);
         xy_large xy_mix(xy_small small, xy_large large, long double wide, int, int, int, int, int, int last);
-        __attribute__((ms_abi)) double xy_windows(int a, double b, int c, double d, int e);
+        #ifdef __x86_64__
+        #define XY_OTHER_CONVENTION __attribute__((ms_abi))
+        #else
+        #define XY_OTHER_CONVENTION __attribute__((aarch64_vector_pcs))
+        #endif
+        XY_OTHER_CONVENTION double xy_windows(int a, double b, int c, double d, int e);
         ",
         r"
         #include <stdarg.h>
@@ -136,7 +141,7 @@ fn every_kind_of_argument_survives_the_first_call() {
         xy_large xy_mix(xy_small s, xy_large l, long double w, int a, int b, int c, int d, int e, int last) {
             return (xy_large){s.x + s.y, l.c + w, a + b + c + d + e + last};
         }
-        __attribute__((ms_abi)) double xy_windows(int a, double b, int c, double d, int e) { return a - b + c * d - e; }
+        XY_OTHER_CONVENTION double xy_windows(int a, double b, int c, double d, int e) { return a - b + c * d - e; }
         ",
         "",
     );

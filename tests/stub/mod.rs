@@ -28,7 +28,7 @@ fn api(declarations: &str) -> Project {
 }
 
 /// A project whose `inc/xy.h`, for C and C++, has `xy_status` and then `declarations`.
-fn c_api(declarations: &str) -> Project {
+pub fn c_api(declarations: &str) -> Project {
     let declarations = unindent::unindent(declarations);
     let header = format!(
         r#"#pragma once

@@ -214,7 +214,7 @@ fn memory_stays_small_at_ten_times_the_real_size() {
             "awk '{{ for(n = 0; n < 6300; n++) {{ line = $0; gsub(\"NAME\", \"k\" n, line); print line }} }}' one.json |
              {} -f %M -o peak rocm-gen tensile merge - --output out --num-merged-files 8 --assign {assignment} --quiet
              cat peak; cat out/*.cpp | wc -c",
-            dependency("debian/usr/bin/time")
+            dependency("time/bin/time")
         ));
         let [kilobytes, bytes] =
             [0, 1].map(|index| words(&measured)[index].parse::<usize>().unwrap());

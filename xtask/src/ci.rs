@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use xshell::{Shell, cmd};
 
 use crate::dependencies::{Dependencies, path_with};
-
-const WINDOWS: &str = "x86_64-pc-windows-msvc";
 
 pub fn run(shell: &Shell) -> anyhow::Result<()> {
     for manifest in ["Cargo.toml", "tests/fuzz/Cargo.toml"] {
@@ -20,23 +18,8 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
     crate::generate(shell, true)?;
-    type_check_for_windows(shell)?;
     check_packages(shell)?;
     check_delivery(shell)
-}
-
-fn type_check_for_windows(shell: &Shell) -> anyhow::Result<()> {
-    let mut clippy = cmd!(shell, "cargo clippy --locked --target {WINDOWS} -- -D warnings");
-    if !Path::new(&cmd!(shell, "rustc --print target-libdir --target {WINDOWS}").read()?).exists() {
-        let version = cmd!(shell, "rustc --version").read()?;
-        let version = version.split(' ').nth(1).context("rustc names its version")?;
-        let sysroot = Dependencies::new(shell).conda(&format!("rust-std-{WINDOWS}"), version)?;
-        clippy = clippy.env(
-            "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS",
-            format!("--sysroot {}", sysroot.display()),
-        );
-    }
-    Ok(clippy.run()?)
 }
 
 fn check_packages(shell: &Shell) -> anyhow::Result<()> {

@@ -6,17 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use xshell::{Shell, cmd};
 
-/// Debian 12's ROCm 5 and OpenCL headers, the libraries to compare with them, and GNU time.
+/// Debian 12's ROCm 5 and OpenCL headers, and the libraries to compare with them.
 const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev \
                       libhipsparse-dev libhipsparse0 libhsa-runtime-dev librocm-smi-dev \
-                      librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers time";
+                      librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers";
 /// Small C libraries of many styles. Programs are run against the last three.
 const DEBIAN_C_LIBRARIES: &str = "libbz2-dev libcap-dev libcurl4-openssl-dev libffi-dev \
                                   libgcrypt20-dev libgmp-dev libgpg-error-dev libjansson-dev \
                                   liblzma-dev libopus-dev libpopt-dev libexpat1-dev libexpat1 \
                                   libyaml-dev libyaml-0-2 zlib1g-dev zlib1g";
-const CLANG: &str = "clang-14 libclang-common-14-dev libclang-cpp14 libedit2 libllvm14 libz3-4 \
-                     llvm-14-linker-tools";
 /// CMake is the version that ROCm's own build needs.
 const PYTHON: &str = "cmake==3.25.2 maturin==1.17.3 ninja==1.13.2 py-rattler==0.30.0";
 
@@ -30,16 +28,31 @@ impl<'s> Dependencies<'s> {
         Self { shell, root: shell.current_dir().join("target/deps") }
     }
 
-    /// Gets everything, and tells later commands where it is.
+    /// Gets what conda-forge and PyPI have, and tells later commands where it is.
     pub fn provide_for_tests(&self) -> anyhow::Result<()> {
-        self.debian("debian", DEBIAN)?;
-        self.debian("c-libraries", DEBIAN_C_LIBRARIES)?;
         self.conda("catch2", "3.8.1")?;
+        self.conda("opencl-headers", "2025.06.13")?;
+        self.gnu_time()?;
         self.provide_build_tools()?;
-        if cmd!(self.shell, "clang++ --version").quiet().ignore_stderr().read().is_err() {
+        if !has_program(self.shell, "clang++") {
             self.provide_clang()?;
         }
         self.shell.set_var("ROCM_GEN_TEST_DEPS", &self.root);
+        Ok(())
+    }
+
+    /// Whether this is Debian 12, whose versions of the libraries the tests are written for.
+    pub fn can_get_debian_packages(&self) -> bool {
+        let release = self.shell.read_file("/etc/os-release").unwrap_or_default();
+        release.contains("VERSION_CODENAME=bookworm")
+            && has_program(self.shell, "apt-get")
+            && has_program(self.shell, "dpkg-deb")
+    }
+
+    /// Unpacks the packages that only Debian has.
+    pub fn provide_debian_packages(&self) -> anyhow::Result<()> {
+        self.debian("debian", DEBIAN)?;
+        self.debian("c-libraries", DEBIAN_C_LIBRARIES)?;
         Ok(())
     }
 
@@ -48,6 +61,11 @@ impl<'s> Dependencies<'s> {
         let python = self.python()?;
         self.prepend_path(&python.join("bin"))?;
         self.prepend_path(&python.join("cmake/data/bin"))
+    }
+
+    /// Gets GNU time, and returns its path.
+    pub fn gnu_time(&self) -> anyhow::Result<PathBuf> {
+        Ok(self.conda("time", "1.9")?.join("bin/time"))
     }
 
     /// The root of Debian's unpacked packages.
@@ -97,20 +115,25 @@ impl<'s> Dependencies<'s> {
             cmd!(shell, "apt-get -qq {options...} download {packages...}")
                 .run()
                 .context("the tests need Debian 12's packages")?;
-            let unpack =
-                |package| cmd!(shell, "dpkg-deb --extract {package} {folder}").quiet().run();
-            Ok(shell.read_dir(&downloads)?.into_iter().try_for_each(unpack)?)
+            for package in shell.read_dir(&downloads)? {
+                cmd!(shell, "dpkg-deb --extract {package} {folder}").quiet().run()?;
+            }
+            Ok(())
         })
     }
 
     fn provide_clang(&self) -> anyhow::Result<()> {
-        let root = self.debian("clang", CLANG)?;
+        let root = self.conda("clangxx", "19.1.7")?;
         let wrappers = root.join("wrappers");
+        // Left alone, it would use conda's C library, where the other compiler uses the system's.
+        let machine = cmd!(self.shell, "cc -dumpmachine").quiet().read()?;
+        let gcc = PathBuf::from(cmd!(self.shell, "cc -print-libgcc-file-name").quiet().read()?);
+        let gcc = gcc.parent().context("libgcc is in a folder")?.display();
         for name in ["clang", "clang++"] {
             let script = format!(
-                "#!/bin/sh\nusr=$(dirname \"$0\")/../usr\nLD_LIBRARY_PATH=$usr/lib/{}-linux-gnu \
-                 exec \"$usr/lib/llvm-14/bin/{name}\" \"$@\"\n",
-                env::consts::ARCH
+                "#!/bin/sh\nexec \"$(dirname \"$0\")/../bin/{name}\" --no-default-config \
+                 --target={machine} --sysroot=/ --start-no-unused-arguments \
+                 --gcc-install-dir='{gcc}' --end-no-unused-arguments \"$@\"\n"
             );
             self.shell.write_file(wrappers.join(name), script)?;
         }
@@ -138,6 +161,12 @@ impl<'s> Dependencies<'s> {
         self.shell.set_var("PATH", path_with(self.shell, folder)?);
         Ok(())
     }
+}
+
+/// Whether `name` is on the shell's `PATH`.
+pub fn has_program(shell: &Shell, name: &str) -> bool {
+    let path = shell.var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| folder.join(name).is_file())
 }
 
 /// The shell's `PATH` with `folder` in front.

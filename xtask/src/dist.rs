@@ -9,34 +9,28 @@ use rocm_gen::{Catch2, Command, OpenCl, Stub, Tensile, command_line};
 use xshell::{Shell, cmd};
 
 use crate::dependencies::Dependencies;
+use crate::platform::Platform;
 
+const DIST: &str = "target/dist";
 const CMAKE_PACKAGE: &str = "share/cmake/RocmGen";
 
-/// Makes later builds static, so that they run on any Linux and start fastest. Returns the target.
-fn link_statically(shell: &Shell) -> String {
-    let target = format!("{ARCH}-unknown-linux-gnu");
-    let variable = format!("CARGO_TARGET_{}_RUSTFLAGS", target.replace('-', "_").to_uppercase());
-    // A fixed address spares each run the relocation of the whole program.
-    shell.set_var(variable, "-C target-feature=+crt-static -C relocation-model=static");
-    target
-}
-
 /// Builds the binaries as they are shipped (all, or the one named), and returns their folder.
-pub fn build_binaries(shell: &Shell, only: Option<&str>) -> anyhow::Result<PathBuf> {
+pub fn build_binaries(
+    shell: &Shell,
+    platform: Platform,
+    only: Option<&str>,
+) -> anyhow::Result<PathBuf> {
     let shell = &shell.clone();
-    let (target, only) = (link_statically(shell), only.map(|name| format!("--bin={name}")));
-    cmd!(shell, "cargo build --locked --release --package rocm-gen {only...}")
-        .args(["--target", &target, "--target-dir", "target"])
-        .run()?;
-    Ok(shell.current_dir().join("target").join(target).join("release"))
+    let options = platform.prepare_build(shell)?;
+    let only = only.map(|name| format!("--bin={name}"));
+    cmd!(shell, "cargo build --package rocm-gen {options...} {only...}").run()?;
+    Ok(shell.current_dir().join("target").join(platform.triple()).join("release"))
 }
 
-/// Builds both into `target/dist`, and returns the wheel.
+/// Builds the tarball and the wheel for this machine into `target/dist`, and returns the wheel.
 pub fn build(shell: &Shell) -> anyhow::Result<PathBuf> {
-    let shell = &shell.clone();
-    Dependencies::new(shell).provide_build_tools()?;
-    let binaries = build_binaries(shell, None)?;
-    let (rocm_gen, dist) = (binaries.join("rocm-gen"), shell.current_dir().join("target/dist"));
+    let binaries = build_binaries(shell, Platform::Host, None)?;
+    let (rocm_gen, dist) = (binaries.join("rocm-gen"), shell.current_dir().join(DIST));
     shell.remove_path(&dist)?;
 
     let name = format!("rocm-gen-{}-{ARCH}-linux", env!("CARGO_PKG_VERSION"));
@@ -46,23 +40,36 @@ pub fn build(shell: &Shell) -> anyhow::Result<PathBuf> {
     let reproducibly = ["--sort=name", "--owner=0", "--group=0"];
     cmd!(shell, "tar {reproducibly...} -czf {dist}/{name}.tar.gz -C {dist} {name}").run()?;
     shell.remove_path(tree)?;
+    build_wheel(shell, Platform::Host)
+}
 
+/// Builds one wheel into `target/dist`, and returns it.
+pub fn build_wheel(shell: &Shell, platform: Platform) -> anyhow::Result<PathBuf> {
+    let shell = &shell.clone();
+    Dependencies::new(shell).provide_build_tools()?;
     shell.remove_path("target/wheel-data")?;
-    cmd!(shell, "{rocm_gen} cmake --quiet --output target/wheel-data/data/{CMAKE_PACKAGE}")
+    let package = format!("target/wheel-data/data/{CMAKE_PACKAGE}");
+    cmd!(shell, "cargo run --quiet --locked --bin rocm-gen -- cmake --quiet --output {package}")
         .run()?;
     shell.copy_file("LICENSE", shell.create_dir("target/wheel-data/data/share/doc/rocm-gen")?)?;
-    let target = link_statically(shell);
-    cmd!(shell, "maturin build --locked --release --compatibility manylinux_2_28 --out {dist}")
-        .args(["--manifest-path", "crates/rocm-gen/Cargo.toml"])
-        .args(["--target", &target, "--target-dir", "target"])
-        .run()?;
 
-    let files = shell.read_dir(&dist)?;
-    files.iter().for_each(|file| println!("Built {}", file.display()));
-    files
-        .into_iter()
-        .find(|file| file.extension().is_some_and(|extension| extension == "whl"))
-        .context("maturin made no wheel")
+    // Cargo links the five programs side by side, where maturin would link them in turn.
+    build_binaries(shell, platform, None)?;
+    let mut options = platform.prepare_build(shell)?;
+    if platform != Platform::Windows {
+        options.push("--compatibility=manylinux_2_28".to_owned());
+    }
+    let out = shell.create_temp_dir()?;
+    let out = out.path();
+    cmd!(
+        shell,
+        "maturin build --manifest-path crates/rocm-gen/Cargo.toml --out {out} {options...}"
+    )
+    .run()?;
+    let built = shell.read_dir(out)?.pop().context("maturin made no wheel")?;
+    let wheel = shell.create_dir(DIST)?.join(built.file_name().context("a wheel has a name")?);
+    shell.copy_file(&built, &wheel)?;
+    Ok(wheel)
 }
 
 /// Lays out the programs with their man pages and completions, as under `/usr/local`.
@@ -94,7 +101,8 @@ fn fill_tree(shell: &Shell, tree: &Path, binaries: &Path) -> anyhow::Result<()> 
         }
     }
     let documents = shell.create_dir(tree.join("share/doc/rocm-gen"))?;
-    Ok(["README.md", "CHANGELOG.md", "LICENSE"]
-        .into_iter()
-        .try_for_each(|file| shell.copy_file(file, &documents))?)
+    for file in ["README.md", "CHANGELOG.md", "LICENSE"] {
+        shell.copy_file(file, &documents)?;
+    }
+    Ok(())
 }

@@ -5,6 +5,9 @@ mod bench;
 mod ci;
 mod dependencies;
 mod dist;
+mod emulated;
+mod platform;
+mod test;
 
 use std::path::Path;
 
@@ -12,7 +15,7 @@ use anyhow::Context;
 use clap::Parser;
 use xshell::{Shell, cmd};
 
-use self::dependencies::Dependencies;
+use self::platform::Platform;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -22,8 +25,10 @@ enum Task {
         /// Run only the tests whose names hold one of these
         filters: Vec<String>,
     },
-    /// Run the checks that are not tests: format, lints, docs, Windows, packaging and delivery
+    /// Run the checks that are not tests: format, lints, docs, packaging and delivery
     Ci,
+    /// Build for Windows and aarch64, and test those builds under Wine and qemu
+    Platforms,
     /// Run all four tools on docs/example
     Gen {
         /// Write nothing, and fail if any output is stale
@@ -33,7 +38,11 @@ enum Task {
     /// Time every command, beside its baseline where it has one
     Bench(bench::Options),
     /// Build the wheel and the tarball into target/dist
-    Dist,
+    Dist {
+        /// Also build the wheels for aarch64 Linux and for Windows
+        #[arg(long)]
+        all_targets: bool,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -43,26 +52,29 @@ fn main() -> anyhow::Result<()> {
         Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is in the workspace")?,
     );
     match task {
-        Task::Test { filters } => {
-            Dependencies::new(&shell).provide_for_tests()?;
-            Ok(cmd!(
-                shell,
-                "cargo test --locked --workspace --no-fail-fast -- --include-ignored {filters...}"
-            )
-            .run()?)
-        }
+        Task::Test { filters } => test::run(&shell, &filters),
+        Task::Platforms => emulated::run(&shell),
         Task::Ci => ci::run(&shell),
         Task::Gen { check } => generate(&shell, check),
         Task::Bench(options) => bench::run(&shell, &options),
-        Task::Dist => dist::build(&shell).map(drop),
+        Task::Dist { all_targets } => {
+            let wheel = dist::build(&shell)?;
+            println!("Built {}, and a tarball beside it", wheel.display());
+            if all_targets {
+                for platform in Platform::FOREIGN {
+                    println!("Built {}", dist::build_wheel(&shell, platform)?.display());
+                }
+            }
+            Ok(())
+        }
     }
 }
 
 fn generate(shell: &Shell, check: bool) -> anyhow::Result<()> {
-    let check = check.then_some("--check");
-    Ok(cmd!(
-        shell,
-        "cargo run --quiet --locked --bin rocm-gen -- run docs/example/rocm-gen.yaml {check...}"
-    )
-    .run()?)
+    let mut run =
+        cmd!(shell, "cargo run --quiet --locked --bin rocm-gen -- run docs/example/rocm-gen.yaml");
+    if check {
+        run = run.arg("--check");
+    }
+    Ok(run.run()?)
 }

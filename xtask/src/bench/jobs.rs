@@ -10,6 +10,8 @@ pub struct Places {
     pub originals: Option<PathBuf>,
     pub python: PathBuf,
     pub debian: PathBuf,
+    /// GNU time, which measures memory.
+    pub time: PathBuf,
     pub example: PathBuf,
 }
 
@@ -23,11 +25,13 @@ impl Places {
             ("debian", &self.debian),
             ("example", &self.example),
         ];
-        let mut links = links
-            .into_iter()
-            .chain(self.originals.iter().map(|originals| ("originals", originals)));
-        Ok(links
-            .try_for_each(|(name, target)| cmd!(shell, "ln -s {target} {name}").quiet().run())?)
+        for (name, target) in links {
+            cmd!(shell, "ln -s {target} {name}").quiet().run()?;
+        }
+        if let Some(originals) = &self.originals {
+            cmd!(shell, "ln -s {originals} originals").quiet().run()?;
+        }
+        Ok(())
     }
 }
 
@@ -192,6 +196,11 @@ fn stub() -> Vec<Job> {
         real("stub strings, hip_runtime_api.h", "--mode strings -o out/names.h", HIP_HEADER),
         real("stub version-script, libamdhip64", &version_script, HIP_HEADER),
         real("stub verify, libhipsparse", &verify, HIPSPARSE_HEADER),
+        real("stub diff, hip_runtime_api.h", "diff hip.yaml", HIP_HEADER).after(&format!(
+            "./rocm-gen stub --mode abi -o hip.yaml --header {HIP_HEADER} {HIP_OPTIONS}"
+        )),
+        large("stub diff, large header", "diff large.yaml")
+            .after("./rocm-gen stub --mode abi -o large.yaml --header in/api/large.h"),
         Job::rerun("stub, large header, unchanged", &format!("stub {LARGE_STUB}")),
     ]
 }
@@ -215,6 +224,7 @@ fn catch2() -> Vec<Job> {
         Job::new("catch2 check --sources", "catch2 check in/hip-tests --sources sources")
             .after(WRITE_SOURCES),
         Job::new("catch2 list --json", "catch2 list in/hip-tests --json"),
+        Job::new("catch2 diff", "catch2 diff in/hip-tests in/hip-tests --target amd_linux,gfx942"),
         Job::new("catch2 explain", &format!("catch2 explain in/hip-tests {last_case}")),
         Job::rerun("catch2, unchanged", &format!("catch2 {CATCH2}")),
     ]

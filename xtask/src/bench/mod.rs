@@ -12,6 +12,8 @@ use xshell::Shell;
 
 use self::jobs::Places;
 use crate::dependencies::Dependencies;
+use crate::dist;
+use crate::platform::Platform;
 
 #[derive(Args)]
 pub struct Options {
@@ -43,22 +45,23 @@ pub struct Options {
 pub fn run(shell: &Shell, options: &Options) -> anyhow::Result<()> {
     let dependencies = Dependencies::new(shell);
     dependencies.provide_for_tests()?;
+    dependencies.provide_debian_packages()?;
     let given = |path: &Option<PathBuf>| path.as_ref().map(std::path::absolute).transpose();
     let work = shell.current_dir().join("target/bench");
     shell.remove_path(&work)?;
     let places = Places {
-        program: given(&options.program)?.map_or_else(
-            || {
-                crate::dist::build_binaries(shell, Some("rocm-gen"))
-                    .map(|folder| folder.join("rocm-gen"))
-            },
-            Ok,
-        )?,
-        inputs: given(&options.inputs)?
-            .map_or_else(|| inputs::write(&work.join("inputs"), options.scale, options.seed), Ok)?,
+        program: match given(&options.program)? {
+            Some(program) => program,
+            None => dist::build_binaries(shell, Platform::Host, Some("rocm-gen"))?.join("rocm-gen"),
+        },
+        inputs: match given(&options.inputs)? {
+            Some(folder) => folder,
+            None => inputs::write(&work.join("inputs"), options.scale, options.seed)?,
+        },
         originals: given(&options.originals)?,
         python: options.python.clone(),
         debian: dependencies.debian_root(),
+        time: dependencies.gnu_time()?,
         example: shell.current_dir().join("docs/example"),
     };
     let _in_work = shell.push_dir(shell.create_dir(&work)?);

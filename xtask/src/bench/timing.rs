@@ -21,11 +21,7 @@ pub fn measure(shell: &Shell, job: &Job, places: &Places, rounds: usize) -> anyh
 
     // The run that measures memory also warms the caches.
     script(shell, job.before_each)?;
-    let time = [
-        places.debian.join("usr/bin/time").display().to_string(),
-        "--format=%M".into(),
-        "--output=memory".into(),
-    ];
+    let time = [places.time.display().to_string(), "--format=%M".into(), "--output=memory".into()];
     run(shell, &[&time[..], &ours].concat(), true)?;
     let kilobytes: f64 = shell.read_file("memory")?.trim().parse()?;
 
