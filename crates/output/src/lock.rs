@@ -113,7 +113,7 @@ impl LockFile {
     }
 
     fn open(folder: &Path, path: &Path) -> io::Result<Option<Self>> {
-        let Some(claim) = Claim::new(folder.canonicalize()?) else { return Ok(None) };
+        let Some(claim) = Claim::new(crate::real_path(folder)) else { return Ok(None) };
         // Windows cannot lock an append-only handle, and NFS needs a writable one.
         let mut options = OpenOptions::new();
         options.read(true).write(true).create(true).truncate(false);

@@ -58,11 +58,21 @@ pub(crate) struct PresetFunction {
     pub stores_zero_through: Option<usize>,
 }
 
-static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
-    let by_name: BTreeMap<String, Preset> =
-        serde_yaml::from_str(include_str!("presets.yaml")).expect("a test reads the presets");
-    by_name.into_iter().map(|(name, preset)| Preset { name, ..preset }).collect()
+const TEXT: &str = include_str!("presets.yaml");
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| parse(TEXT));
+
+/// Every run with no preset needs this one, and should not pay for parsing all.
+static HIPTENSOR: LazyLock<Preset> = LazyLock::new(|| {
+    let paragraph = TEXT.split("\n\n").find(|paragraph| paragraph.starts_with("hiptensor:"));
+    parse(paragraph.expect("a test reads the presets")).remove(0)
 });
+
+fn parse(text: &str) -> Vec<Preset> {
+    let by_name: BTreeMap<String, Preset> =
+        serde_yaml::from_str(text).expect("a test reads the presets");
+    by_name.into_iter().map(|(name, preset)| Preset { name, ..preset }).collect()
+}
 
 impl Preset {
     pub fn all() -> &'static [Self] {
@@ -71,6 +81,9 @@ impl Preset {
 
     /// The preset whose header has this file name.
     pub fn for_header(file_name: &str) -> Option<&'static Self> {
+        if !TEXT.contains(file_name) {
+            return None;
+        }
         Self::all()
             .iter()
             .find(|preset| !preset.is_whole_library && preset.file_name() == file_name)
@@ -91,7 +104,7 @@ impl Preset {
 
     /// The preset that the original script was written for. Its export macro is enough to pick it.
     pub fn hiptensor() -> &'static Self {
-        Self::for_header("hiptensor.h").expect("a test reads the presets")
+        &HIPTENSOR
     }
 
     pub fn file_name(&self) -> &str {
@@ -117,7 +130,10 @@ mod tests {
             let by_header = Preset::for_header(preset.file_name()).unwrap();
             assert_eq!(by_header.name == preset.name, !preset.is_whole_library, "{}", preset.name);
         }
-        assert_eq!(Preset::hiptensor().name, "hiptensor");
+        assert_eq!(
+            format!("{:?}", Preset::hiptensor()),
+            format!("{:?}", Preset::named("hiptensor").unwrap())
+        );
         assert_eq!(Preset::named("HIP-runtime-api").unwrap().name, "hip");
     }
 }

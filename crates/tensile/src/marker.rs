@@ -109,6 +109,16 @@ impl<'m> Marker<'m> {
     }
 }
 
+/// Whether `line` is the [`Marker::End`] for the line `begin`. This is much faster than parsing it.
+pub(crate) fn closes(begin: &[u8], line: &[u8]) -> bool {
+    const DIGEST_LENGTH: usize = 16;
+    let after_prefix = line.trim_ascii().strip_prefix(PREFIX.as_bytes()).unwrap_or_default();
+    match after_prefix.strip_prefix(b"end ") {
+        Some(digest) => digest.len() == DIGEST_LENGTH && begin.trim_ascii_end().ends_with(digest),
+        None => false,
+    }
+}
+
 impl fmt::Display for Marker<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

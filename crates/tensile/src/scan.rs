@@ -10,7 +10,7 @@ use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{At, if_present};
-use crate::marker::{Marker, PREFIX, Roll, Writer, is_old_banner};
+use crate::marker::{Marker, PREFIX, Roll, Writer, closes, is_old_banner};
 use crate::pair::{Both, Pair, Side};
 
 /// A header is read whole. In a source, the markers lie far apart.
@@ -56,7 +56,8 @@ impl Scan {
         };
         let scan = Self { length: file.metadata().at(&path)?.len(), ..Self::default() };
         let reader = BufReader::with_capacity(BUFFER_SIZES[side], file);
-        let scanner = Scanner { path: &path, lines: Lines { reader, offset: 0 }, scan };
+        let scanner =
+            Scanner { path: &path, lines: Lines { reader, offset: 0 }, end_line: Vec::new(), scan };
         scanner.run(&pair.preamble(side), on_other_line).at(&path)
     }
 }
@@ -84,6 +85,8 @@ impl Lines {
 struct Scanner<'s> {
     path: &'s Path,
     lines: Lines,
+    /// Room for the line after each kernel.
+    end_line: Vec<u8>,
     scan: Scan,
 }
 
@@ -121,7 +124,7 @@ impl Scanner<'_> {
                 let start = self.lines.offset;
                 // Past a kernel with no end, each search for one could read the rest of the file.
                 let end = match self.scan.damage {
-                    None => self.skip_text(length, digest)?,
+                    None => self.skip_text(line, length)?,
                     Some(_) => None,
                 };
                 if end.is_none() {
@@ -145,27 +148,22 @@ impl Scanner<'_> {
     }
 
     /// Moves past the line that closes the text, and returns where the text ends.
-    fn skip_text(&mut self, length: u64, digest: u64) -> io::Result<Option<u64>> {
-        let is_end = |line: &[u8]| {
-            let line = line.trim_ascii();
-            line.starts_with(PREFIX.as_bytes())
-                && Marker::parse(line) == Some(Marker::End { digest })
-        };
+    fn skip_text(&mut self, begin: &[u8], length: u64) -> io::Result<Option<u64>> {
         let start = self.lines.offset;
-        let mut line = Vec::with_capacity(64);
+        let line = &mut self.end_line;
         let expected = start.saturating_add(length).min(self.scan.length);
         self.lines.go_to(expected)?;
-        if self.lines.read(&mut line)? && is_end(&line) {
+        if self.lines.read(line)? && closes(begin, line) {
             return Ok(Some(expected));
         }
         // The text has been edited, or its line ends converted.
         self.lines.go_to(start)?;
         loop {
             let offset = self.lines.offset;
-            if !self.lines.read(&mut line)? {
+            if !self.lines.read(line)? {
                 return Ok(None);
             }
-            if is_end(&line) {
+            if closes(begin, line) {
                 return Ok(Some(offset));
             }
         }

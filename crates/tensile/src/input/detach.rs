@@ -40,10 +40,13 @@ pub(super) fn detach(source: &mut Vec<u8>, name: &str) {
     if source.trim_ascii_end().ends_with(b"\\") {
         after.insert(0, b'\n');
     }
-    for include in own_includes.into_iter().rev() {
-        source.drain(include);
+    // The includes stand near the top, so the long rest is moved only once.
+    let (mut top, mut top_end) = (before, 0);
+    for include in own_includes {
+        top.extend_from_slice(&source[top_end..include.start]);
+        top_end = include.end;
     }
-    source.splice(..0, before);
+    source.splice(..top_end, top);
     source.extend_from_slice(&after);
 }
 
