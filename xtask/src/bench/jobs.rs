@@ -44,6 +44,8 @@ pub struct Job {
     pub before_each: &'static str,
     /// Words as a shell expands them; the shell itself is not timed.
     pub command: String,
+    /// Whether it may exit 1, as a check does on real inputs.
+    pub may_fail: bool,
     /// Its name and its command.
     pub baseline: Option<(&'static str, String)>,
 }
@@ -215,14 +217,14 @@ fn catch2() -> Vec<Job> {
                 print "  HIP_CHECK(hipMemcpy(to, from, size * " n ", kind));  // copy" > file
             print "}" > file
         }'"#;
+    let check = Job::new("catch2 check --sources", "catch2 check in/hip-tests --sources sources");
     let last_case = "$(./rocm-gen catch2 list in/hip-tests | awk 'END { print $1 }')";
     vec![
         Job::new(
             "catch2, tagged and split",
             &format!("catch2 {CATCH2} --format tagged --split out"),
         ),
-        Job::new("catch2 check --sources", "catch2 check in/hip-tests --sources sources")
-            .after(WRITE_SOURCES),
+        Job { may_fail: true, ..check }.after(WRITE_SOURCES),
         Job::new("catch2 list --json", "catch2 list in/hip-tests --json"),
         Job::new("catch2 diff", "catch2 diff in/hip-tests in/hip-tests --target amd_linux,gfx942"),
         Job::new("catch2 explain", &format!("catch2 explain in/hip-tests {last_case}")),

@@ -21,15 +21,20 @@ pub fn measure(shell: &Shell, job: &Job, places: &Places, rounds: usize) -> anyh
 
     // The run that measures memory also warms the caches.
     script(shell, job.before_each)?;
-    let time = [places.time.display().to_string(), "--format=%M".into(), "--output=memory".into()];
-    run(shell, &[&time[..], &ours].concat(), true)?;
+    let time = [
+        places.time.display().to_string(),
+        "--quiet".into(),
+        "--format=%M".into(),
+        "--output=memory".into(),
+    ];
+    run(shell, &[&time[..], &ours].concat(), !job.may_fail)?;
     let kilobytes: f64 = shell.read_file("memory")?.trim().parse()?;
 
     let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
     let start = Instant::now();
     while times.len() < rounds && (times.len() < FEWEST_ROUNDS || start.elapsed() < PATIENCE) {
         script(shell, job.before_each)?;
-        times.push(run(shell, &ours, true)?);
+        times.push(run(shell, &ours, !job.may_fail)?);
         // clext.py fails on current headers, after it has done its work.
         baseline_times.extend(
             baseline.as_ref().map(|words| run(shell, words, job.name != "opencl")).transpose()?,
