@@ -71,6 +71,7 @@ fn each_kind_of_break_is_named_at_its_cause() {
         ("e", "typedef enum { A[[, B|]] } e; void f(e);"),
         ("e", "typedef enum { A[[|, B = 1L << 40]] } e; void f(e);"),
         ("e", "typedef enum { SUM, [[|MEAN,]] MIN = 9, MAX = [[10|11]] } e; void f(e);"),
+        ("e", "typedef [[enum { A = 1 }|unsigned]] e; void f(e);[[|\n#define A 2]]"),
         ("enum of FLAG", "enum { FLAG = [[1|2]] };"),
     ];
     for (cause, declarations) in breaks {
@@ -117,7 +118,11 @@ fn what_apis_do_on_purpose_is_no_break() {
 
 #[test]
 fn a_layout_that_is_not_known_never_passes_as_unchanged() {
-    for declarations in ["struct s { missing_t a; }; void f(struct s*);", "void f(missing_t*);"] {
+    for declarations in [
+        "struct s { missing_t a; }; void f(struct s*);",
+        "void f(missing_t*);",
+        "enum e { A = MISSING }; void f(void);",
+    ] {
         let project = c_api(&format!("#include <missing.h>\n{declarations}"));
         project.warns(WRITE, &["is unknown, and will fail `stub diff`"]);
         assert!(project.fails(DIFF, &[]).stdout.contains("unknown in the new version"));

@@ -10,7 +10,7 @@ use crate::Source;
 pub struct Files<'a> {
     /// The folders that were searched.
     pub search_path: SearchPath,
-    /// The headers of the [`Input`] that no earlier one had included already.
+    /// The headers of the [`Input`](super::Input) that no earlier one had included already.
     pub entered: Vec<&'a Source>,
     /// Each `#include` outside the system's headers that leads to no system header, in order.
     pub inclusions: Vec<Inclusion<'a>>,

@@ -149,14 +149,20 @@ impl<'b> Comparer<'b> {
 
     /// Pairs each enum that no function leads to with its namesake, or by its enumerators.
     fn unreached_enums(&mut self) {
-        let reached: FxHashSet<&str> = self.pairs.iter().map(|pair| pair.old_name).collect();
+        // Where an integer has taken an enum's place, its enumerators have not been compared yet.
+        let mut reached = FxHashSet::default();
+        for pair in &self.pairs {
+            if matches!(self.new.types[pair.new_name].kind, Kind::Enum | Kind::Unknown) {
+                reached.insert(pair.old_name);
+            }
+        }
         let mut holders: FxHashMap<&str, &str> = FxHashMap::default();
         for (name, definition) in &self.new.types {
             holders.extend(definition.enumerators.keys().map(|key| (key.as_str(), name.as_str())));
         }
         self.user = User::Nothing;
         for (name, old) in &self.old.types {
-            if old.kind != Kind::Enum || reached.contains(name.as_str()) {
+            if !matches!(old.kind, Kind::Enum | Kind::Unknown) || reached.contains(name.as_str()) {
                 continue;
             }
             let new_name = match self.new.types.get(name) {
