@@ -129,11 +129,15 @@ impl<'s> Dependencies<'s> {
         let machine = cmd!(self.shell, "cc -dumpmachine").quiet().read()?;
         let gcc = PathBuf::from(cmd!(self.shell, "cc -print-libgcc-file-name").quiet().read()?);
         let gcc = gcc.parent().context("libgcc is in a folder")?.display();
+        // It comes without the plug-in by which GNU ld does LTO, so that is left to Rust's lld.
+        let rust = cmd!(self.shell, "rustc --print target-libdir").quiet().read()?;
         for name in ["clang", "clang++"] {
             let script = format!(
-                "#!/bin/sh\nexec \"$(dirname \"$0\")/../bin/{name}\" --no-default-config \
-                 --target={machine} --sysroot=/ --start-no-unused-arguments \
-                 --gcc-install-dir='{gcc}' --end-no-unused-arguments \"$@\"\n"
+                r#"#!/bin/sh
+case "$*" in *-flto*) lld='-fuse-ld=lld -B{rust}/../bin/gcc-ld' ;; esac
+exec "$(dirname "$0")/../bin/{name}" --no-default-config --target={machine} --sysroot=/ \
+  --start-no-unused-arguments --gcc-install-dir='{gcc}' $lld --end-no-unused-arguments "$@"
+"#
             );
             self.shell.write_file(wrappers.join(name), script)?;
         }
