@@ -115,7 +115,7 @@ fn paths_and_flags_may_be_spelt_as_on_windows() {
     project.write("flags.txt", "/Iother\r\n/DXY_MORE\r\n");
     let listed = project.ok("rocm-gen stub list --header xy.h --prefix xy_ --flags-file flags.txt");
     assert_eq!(words(&listed), ["xy_more", "xy_other"]);
-    project.fails(r"CC='C:\no\cc.exe' rocm-gen opencl include/CL --self-test", &[r"C:\no\cc.exe"]);
+    project.fails(r"CC='C:\no\cc.exe' rocm-gen opencl include/CL --self-test", &["C:/no/cc.exe"]);
 }
 
 #[test]
