@@ -33,7 +33,7 @@ fn word(rng: &mut Rng) -> &'static str {
 fn header(functions: usize, rng: &mut Rng) -> anyhow::Result<String> {
     let mut text = String::from("#pragma once\n#define HIPTENSOR_EXPORT\n");
     text += "typedef enum { HIPTENSOR_STATUS_SUCCESS, HIPTENSOR_STATUS_NOT_SUPPORTED } \
-             hiptensorStatus_t;\nextern \"C\" {\n";
+             hiptensorStatus_t;\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
     for function in 0..functions {
         for _ in 0..rng.usize(4..18) {
             writeln!(text, "//! {}", [(); 10].map(|()| word(rng)).join(" "))?;
@@ -48,7 +48,7 @@ fn header(functions: usize, rng: &mut Rng) -> anyhow::Result<String> {
             parameters.join(&format!(",\n{:24}", ""))
         )?;
     }
-    Ok(text + "}\n")
+    Ok(text + "#ifdef __cplusplus\n}\n#endif\n")
 }
 
 fn test_configuration(folder: &Path, scale: usize, rng: &mut Rng) -> anyhow::Result<()> {
