@@ -76,6 +76,7 @@ pub(crate) enum Marker<'m> {
     AfterUnmarked,
 }
 
+const DIGEST_LENGTH: usize = 16;
 const AFTER_UNMARKED: &str = "the text above has unmarked kernels.";
 
 impl<'m> Marker<'m> {
@@ -85,33 +86,41 @@ impl<'m> Marker<'m> {
             return Some(Self::Banner);
         }
         let line = line.strip_prefix(PREFIX)?;
-        let hexadecimal = |text: &str| match text.len() {
-            16 => u64::from_str_radix(text, 16).ok(),
-            _ => None,
-        };
-        let (word, rest) = line.split_once(' ')?;
-        let writer = match word {
-            "end" => return Some(Self::End { digest: hexadecimal(rest)? }),
-            "seal" => return Some(Self::Seal { digest: hexadecimal(rest)? }),
-            "merged" => Writer::Merge,
-            "appended" => Writer::Append,
-            _ if line == AFTER_UNMARKED => return Some(Self::AfterUnmarked),
-            _ => return None,
-        };
-        let (name, numbers) = rest.strip_prefix('"')?.split_once('"')?;
-        let (length, digest) = numbers.trim_start().split_once(' ')?;
+        if let Some(rest) = line.strip_prefix("merged \"") {
+            Self::parse_begin(Writer::Merge, rest)
+        } else if let Some(rest) = line.strip_prefix("appended \"") {
+            Self::parse_begin(Writer::Append, rest)
+        } else if let Some(digest) = line.strip_prefix("end ") {
+            Some(Self::End { digest: parse_digest(digest)? })
+        } else if let Some(digest) = line.strip_prefix("seal ") {
+            Some(Self::Seal { digest: parse_digest(digest)? })
+        } else if line == AFTER_UNMARKED {
+            Some(Self::AfterUnmarked)
+        } else {
+            None
+        }
+    }
+
+    /// `rest` is `NAME" LENGTH DIGEST`. It is read from the end, since a name is long.
+    fn parse_begin(writer: Writer, rest: &'m str) -> Option<Self> {
+        let (rest, digest) = rest.split_at_checked(rest.len().checked_sub(DIGEST_LENGTH)?)?;
+        let rest = rest.strip_suffix(' ')?;
+        let before_length = rest.trim_end_matches(|letter: char| letter.is_ascii_digit());
         Some(Self::Begin {
             writer,
-            name,
-            length: length.parse().ok()?,
-            digest: hexadecimal(digest)?,
+            name: before_length.strip_suffix("\" ").filter(|name| !name.contains('"'))?,
+            length: rest[before_length.len()..].parse().ok()?,
+            digest: parse_digest(digest)?,
         })
     }
 }
 
+fn parse_digest(text: &str) -> Option<u64> {
+    if text.len() == DIGEST_LENGTH { u64::from_str_radix(text, 16).ok() } else { None }
+}
+
 /// Whether `line` is the [`Marker::End`] for the line `begin`. This is much faster than parsing it.
 pub(crate) fn closes(begin: &[u8], line: &[u8]) -> bool {
-    const DIGEST_LENGTH: usize = 16;
     let after_prefix = line.trim_ascii().strip_prefix(PREFIX.as_bytes()).unwrap_or_default();
     match after_prefix.strip_prefix(b"end ") {
         Some(digest) => digest.len() == DIGEST_LENGTH && begin.trim_ascii_end().ends_with(digest),

@@ -16,6 +16,10 @@ use crate::pair::{Both, Pair, Side};
 /// A header is read whole. In a source, the markers lie far apart.
 const BUFFER_SIZES: Both<usize> = Both { source: 4 << 10, header: 64 << 10 };
 
+/// The bytes that one of Tensile's kernels has in a header, by which room is made for them all.
+const USUAL_DECLARATION: u64 = 900;
+const MOST_RESERVED: u64 = 100_000;
+
 /// A kernel's text in one file.
 pub(crate) struct Marked {
     pub writer: Writer,
@@ -54,7 +58,10 @@ impl Scan {
         let Some(file) = if_present(File::open(&path)).at(&path)? else {
             return Ok(Self::default());
         };
-        let scan = Self { length: file.metadata().at(&path)?.len(), ..Self::default() };
+        let mut scan = Self { length: file.metadata().at(&path)?.len(), ..Self::default() };
+        if side == Side::Header {
+            scan.kernels.reserve((scan.length / USUAL_DECLARATION).min(MOST_RESERVED) as usize);
+        }
         let reader = BufReader::with_capacity(BUFFER_SIZES[side], file);
         let scanner =
             Scanner { path: &path, lines: Lines { reader, offset: 0 }, end_line: Vec::new(), scan };
