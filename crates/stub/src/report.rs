@@ -12,6 +12,18 @@ use crate::ownership::FileSet;
 use crate::presets::Preset;
 use crate::select::{Criteria, Rejection};
 
+/// Each missing symbol is work for the library's author, so far more are shown than in a warning.
+pub(crate) const MOST_LISTED: usize = 200;
+
+/// Adds the full list to an error that names only the first few of `names`.
+pub(crate) fn with_all_names(error: Diagnostic, names: &[&str]) -> Diagnostic {
+    if first_few(names).contains(&format!("`{}`", names[names.len() - 1])) {
+        return error;
+    }
+    let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
+    error.help(format!("they are {}{more}", names[..names.len().min(MOST_LISTED)].join(", ")))
+}
+
 /// Warns of the includes that are not found and may hold a part of the API.
 pub(crate) fn missing_includes(
     unit: &Unit<'_>,

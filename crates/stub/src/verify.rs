@@ -8,6 +8,7 @@ use rocm_gen_parse::words::{by_number, first_few};
 
 use crate::api::ApiFunction;
 use crate::library::Content;
+use crate::report::{MOST_LISTED, with_all_names};
 use crate::{Api, Library};
 
 /// Why a new program could not link to a symbol.
@@ -121,13 +122,11 @@ fn symbol_problem(
 }
 
 fn report(alike: &[Finding<'_, '_>], library: &Library, diagnostics: &mut Diagnostics) {
-    /// Each name is work for the library's author, so far more are shown than in a warning.
-    const MOST_LISTED: usize = 200;
     let names: Vec<&str> = alike.iter().map(|finding| finding.name.text).collect();
     let (listed, path, is) =
         (first_few(&names), library.path.shown(), by_number(names.len(), "is", "are"));
     let span = alike[0].name.span();
-    let mut error = match alike[0].problem {
+    let error = match alike[0].problem {
         Problem::Missing => span.error(format!("{listed} {is} missing from {path}")),
         Problem::Mangled => {
             let symbols: Vec<&str> =
@@ -156,10 +155,5 @@ fn report(alike: &[Finding<'_, '_>], library: &Library, diagnostics: &mut Diagno
             error.help("a new program needs a default version, written `name@@VERSION`")
         }
     };
-    if !listed.contains(&format!("`{}`", names[names.len() - 1])) {
-        let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
-        error = error
-            .help(format!("they are {}{more}", names[..names.len().min(MOST_LISTED)].join(", ")));
-    }
-    diagnostics.push(error);
+    diagnostics.push(with_all_names(error, &names));
 }

@@ -1,4 +1,9 @@
-//! Splits identifiers into words.
+//! Splits identifiers into words, and joins names to their namespaces.
+
+/// `name` as C++ spells it from outside `scopes`.
+pub(crate) fn qualified(scopes: &[&str], name: &str) -> String {
+    [scopes, &[name]].concat().join("::")
+}
 
 /// The words of `identifier` in small letters: `hipErrorNoDevice` and `HIP_ERROR_NO_DEVICE` are alike.
 pub(crate) fn words(identifier: &str) -> Vec<String> {

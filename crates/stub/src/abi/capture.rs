@@ -15,7 +15,7 @@ use super::baseline::{Baseline, Definition, Kind, Member, VERSION, Variable};
 use super::type_ref::{FunctionType, TypeRef, plain_name};
 use crate::Api;
 use crate::ownership::{FileSet, add_own_headers};
-use crate::words::words;
+use crate::words::{qualified, words};
 
 impl Baseline {
     /// The functions and variables of `api`, each type that they reach, and its enums and constants.
@@ -397,5 +397,5 @@ fn given_name(keyword: &str, name: &TagName<'_>) -> Option<String> {
 }
 
 fn scoped(scopes: &[&str], name: &str) -> String {
-    plain_name(&[scopes, &[name]].concat().join("::"))
+    plain_name(&qualified(scopes, name))
 }

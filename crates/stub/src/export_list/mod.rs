@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 use self::def_file::DefFile;
 use self::version_script::VersionScript;
 use crate::Api;
+use crate::report::with_all_names;
+use crate::words::qualified;
 
 /// A symbol that the header declares.
 struct Declared<'a> {
@@ -49,7 +51,6 @@ fn check<'s>(
     file: &Source,
     diagnostics: &mut Diagnostics,
 ) {
-    let qualified = |scopes: &[&str], name| [scopes, &[name]].concat().join("::");
     let mut declared = Vec::new();
     let mut problems = Vec::new();
     for namesakes in api.functions.chunk_by(|left, right| left.name() == right.name()) {
@@ -96,12 +97,8 @@ fn check<'s>(
         let (problem, first) = alike[0];
         let names: Vec<&str> = alike.iter().map(|(_, name)| name.text).collect();
         let (listed, is) = (first_few(&names), by_number(names.len(), "is", "are"));
-        let mut error =
-            first.span().error(format!("{listed} {is} {problem} {}", file.path().shown()));
-        if !listed.contains(names[names.len() - 1]) {
-            error = error.help(format!("they are {:.8000}", names.join(", ")));
-        }
-        diagnostics.push(error);
+        let error = first.span().error(format!("{listed} {is} {problem} {}", file.path().shown()));
+        diagnostics.push(with_all_names(error, &names));
     }
 }
 

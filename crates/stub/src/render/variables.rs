@@ -6,6 +6,7 @@ use rocm_gen_parse::c::{Code, Language, Quoted};
 use super::bodies::Bodies;
 use super::source::Block;
 use crate::definitions::VariableDefinition;
+use crate::words::qualified;
 use crate::{Definitions, Form};
 
 const MACROS: &str = "#if defined(_WIN32)
@@ -45,7 +46,7 @@ pub(super) fn define<'a>(
                 define_one(code, bodies, definition, name, lowered.variable_types[index]);
             }
             None => {
-                let name = [declaration.scopes, &[declaration.name.text]].concat().join("::");
+                let name = qualified(declaration.scopes, declaration.name.text);
                 define_one(code, bodies, definition, &name, declaration.ty);
             }
         }
