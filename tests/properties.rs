@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use rocm_gen_cfront::{Arena, Compiler, Flags, Input, Language, Preprocessor, Unit};
 use rocm_gen_parse::c::expression::evaluate;
-use rocm_gen_parse::c::{
-    Arena, Compiler, Flags, Input, Language, Lexer, Preprocessor, Token, Unit,
-};
+use rocm_gen_parse::c::{Lexer, Token};
 use rocm_gen_parse::yaml;
 use rocm_gen_parse::{Diagnostics, Source};
 use serde_json::json;

@@ -125,7 +125,7 @@ impl Source {
     }
 
     /// Gives text made from this source, such as a pasted token, the source's lifetime.
-    pub(crate) fn keep(&self, text: String) -> &str {
+    pub fn keep(&self, text: String) -> &str {
         self.derived.push_get(text)
     }
 

@@ -16,7 +16,6 @@ mod writing;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 pub use commands::{Catch2, Command, OpenCl, Stub, Tensile};
 pub use session::{Failure, Session, Task};
 

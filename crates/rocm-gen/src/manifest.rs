@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches};
-use rocm_gen_parse::yaml::{self, Entry, Node, Text, Value};
+use rocm_gen_parse::yaml::{
+    Entry, Node, Text, Value, {self},
+};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source};
 
 const VERSION: &str = "1";

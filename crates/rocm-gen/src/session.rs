@@ -1,6 +1,8 @@
 //! One run of one command: what it has to say, and how it ends.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 use std::process::ExitCode;
 

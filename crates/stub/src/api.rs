@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::c::{Arena, Fault, Function, Language, Target, Variable};
+use rocm_gen_cfront::{Arena, Fault, Function, Language, Target, Variable};
 use rocm_gen_parse::words::first_few;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ownership::FileSet;
 use crate::reading::Reading;
-use crate::report::{self, LeftOut};
+use crate::report::{
+    LeftOut, {self},
+};
 use crate::request::check_include;
 use crate::select::{Criteria, Selection};
 use crate::{Settings, headers, mangle};

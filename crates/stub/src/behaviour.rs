@@ -1,7 +1,8 @@
 //! Decides what each function does when there is no real library behind it.
 
-use rocm_gen_parse::c::types::{Builtin, Enum, Parameter, Type, TypeKind};
-use rocm_gen_parse::c::{Provider, is_identifier};
+use rocm_gen_cfront::Provider;
+use rocm_gen_cfront::types::{Builtin, Enum, Parameter, Type, TypeKind};
+use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashMap;
 

@@ -2,9 +2,8 @@
 //!
 //! Mostly they cannot, which spares reading the headers a second time.
 
-use rocm_gen_parse::c::{
-    AllBranches, Kind, Language, Piece, Provider, SkippedBranch, Unit, is_keyword,
-};
+use rocm_gen_cfront::{Language, Provider, SkippedBranch, Unit};
+use rocm_gen_parse::c::{AllBranches, Kind, Piece, is_keyword};
 
 use crate::select::Criteria;
 

@@ -1,7 +1,7 @@
 //! The checked plan for a stub or a loader: what it defines, and what each definition does.
 
-use rocm_gen_parse::c::Language;
-use rocm_gen_parse::c::types::{Type, TypeKind};
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Type, TypeKind};
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::FxHashMap;

@@ -1,6 +1,6 @@
 //! Reads from an enum's names whether it reports success, and which of its members plainly fails.
 
-use rocm_gen_parse::c::types::Enumerator;
+use rocm_gen_cfront::types::Enumerator;
 
 use crate::words::words;
 

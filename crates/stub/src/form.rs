@@ -1,8 +1,9 @@
 //! How a generated source is written: in which language, and with the headers or without.
 
+use rocm_gen_cfront::types::{Array, Length, Qualifiers, Signature, Type, TypeKind};
+use rocm_gen_cfront::{Language, Provider};
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_parse::c::types::{Array, Length, Qualifiers, Signature, Type, TypeKind};
-use rocm_gen_parse::c::{Language, Provider, is_identifier};
+use rocm_gen_parse::c::is_identifier;
 
 use crate::behaviour::Outcome;
 use crate::definitions::{Definition, VariableDefinition};

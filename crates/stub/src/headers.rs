@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::c::{Arena, SearchPath};
+use rocm_gen_cfront::{Arena, SearchPath};
 use rocm_gen_parse::{Diagnostic, Source, folder};
 
 use crate::Settings;

@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use rocm_gen_parse::Diagnostics;
-//! use rocm_gen_parse::c::{Arena, Language};
+//! use rocm_gen_cfront::{Arena, Language};
 //! use rocm_gen_stub::{Api, Coverage, Definitions, Form, Request, Settings, render};
 //!
 //! let folder = tempfile::tempdir().unwrap();

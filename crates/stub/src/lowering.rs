@@ -1,9 +1,10 @@
 //! Replaces the header's types by builtin ones that are passed alike, for a source without the header.
 
-use rocm_gen_parse::c::types::{
+use rocm_gen_cfront::types::{
     Array, Builtin, Length, Parameter, Record, Signature, Type, TypeKind,
 };
-use rocm_gen_parse::c::{Arena, Language, Target, is_identifier};
+use rocm_gen_cfront::{Arena, Language, Target};
+use rocm_gen_parse::c::is_identifier;
 use rustc_hash::FxHashMap;
 
 pub(crate) struct Lowering<'a> {

@@ -1,8 +1,9 @@
 //! The enums that `--mode strings` gives names to.
 
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Enum, Type};
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_parse::c::types::{Enum, Type};
-use rocm_gen_parse::c::{Language, to_identifier};
+use rocm_gen_parse::c::to_identifier;
 
 use crate::Api;
 use crate::status::Statuses;

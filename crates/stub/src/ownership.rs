@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::c::{Folder, Inclusion, Unit, is_installation};
+use rocm_gen_cfront::{Folder, Inclusion, Unit, is_installation};
 use rocm_gen_parse::{Source, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 

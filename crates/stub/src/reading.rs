@@ -1,7 +1,8 @@
 //! Reads the headers in each language that their callers may use.
 
-use rocm_gen_parse::c::types::Builtin;
-use rocm_gen_parse::c::{Arena, Compiler, Fault, Input, Language, SearchPath, Token, Unit};
+use rocm_gen_cfront::types::Builtin;
+use rocm_gen_cfront::{Arena, Compiler, Fault, Input, Language, SearchPath, Unit};
+use rocm_gen_parse::c::Token;
 use rocm_gen_parse::{Diagnostic, Source};
 
 use crate::presets::Preset;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use rocm_gen_parse::c::{Inclusion, Mention, Token, Unit, Unreadable};
+use rocm_gen_cfront::{Inclusion, Mention, Unit, Unreadable};
+use rocm_gen_parse::c::Token;
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
 use rustc_hash::FxHashSet;

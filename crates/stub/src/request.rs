@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use regex::Regex;
-use rocm_gen_parse::c::{Flags, Language, Triple, to_identifier};
+use rocm_gen_cfront::{Flags, Language, Triple};
+use rocm_gen_parse::c::to_identifier;
 use rocm_gen_parse::{Diagnostic, folder};
 
 use crate::presets::Preset;

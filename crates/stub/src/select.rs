@@ -1,7 +1,8 @@
 //! Decides which declarations are the API, and what is left out.
 
+use rocm_gen_cfront::{Function, Language, Unit, Variable};
 use rocm_gen_parse::Source;
-use rocm_gen_parse::c::{Function, Language, Token, Unit, Variable};
+use rocm_gen_parse::c::Token;
 
 use crate::Settings;
 use crate::ownership::{FileSet, add_own_headers};

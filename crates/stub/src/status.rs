@@ -1,8 +1,9 @@
 //! The types through which an API reports failure, and the failing value of each.
 
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Builtin, Enum, Enumerator, Type, TypeKind};
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_parse::c::types::{Builtin, Enum, Enumerator, Type, TypeKind};
-use rocm_gen_parse::c::{Language, is_identifier};
+use rocm_gen_parse::c::is_identifier;
 use rustc_hash::FxHashMap;
 
 use crate::Api;

@@ -1,10 +1,10 @@
 //! Compares a built library with its header.
 
-use rocm_gen_parse::c::{Linkage, Provider, Token};
+use rocm_gen_cfront::{Linkage, Provider};
+use rocm_gen_parse::c::Token;
+use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostics, Shown};
 use rustc_hash::FxHashSet;
-
-use rocm_gen_parse::words::{by_number, first_few};
 
 use crate::api::ApiFunction;
 use crate::library::Content;

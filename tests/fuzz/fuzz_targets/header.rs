@@ -2,7 +2,7 @@
 #![no_main]
 
 use rocm_gen_parse::Source;
-use rocm_gen_parse::c::{Arena, Compiler, Flags, Input, Language, Unit};
+use rocm_gen_cfront::{Arena, Compiler, Flags, Input, Language, Unit};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An include could name any file of this machine.

@@ -2,8 +2,7 @@
 //!
 //! Only a condition that is constant, such as `#if 0`, rules a branch out.
 
-use super::condition::Widest;
-use super::expression::evaluate;
+use super::expression::{Widest, evaluate};
 use super::{Kind, Lexeme, Lexer, Token};
 use crate::Source;
 

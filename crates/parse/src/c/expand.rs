@@ -12,7 +12,8 @@ use crate::limits::MACRO_DEPTH;
 use crate::words::counted;
 
 /// Where unexpanded tokens come from. Directives among them change the macros.
-pub(super) trait Feed<'a> {
+pub trait Feed<'a> {
+    /// The next token, or `None` at the end.
     fn pull(&mut self, macros: &mut Macros<'a>) -> Result<Option<Token<'a>>, Diagnostic>;
 }
 
@@ -35,7 +36,8 @@ impl Drop for Replacement<'_> {
 }
 
 /// The expansion of one feed.
-pub(super) struct Expansion<'a, F> {
+pub struct Expansion<'a, F> {
+    /// Where its tokens come from.
     pub feed: F,
     replacements: Vec<Replacement<'a>>,
     peeked: Option<Token<'a>>,
@@ -76,6 +78,7 @@ impl<'a> Macros<'a> {
 }
 
 impl<'a, F: Feed<'a>> Expansion<'a, F> {
+    /// Starts at the next token of `feed`.
     pub fn new(feed: F) -> Self {
         Self { feed, replacements: Vec::new(), peeked: None, depth: 0 }
     }

@@ -34,6 +34,13 @@ pub trait Scope<'a> {
 
 impl Scope<'_> for () {}
 
+/// The scope of an `#if`, which has no names left when it is evaluated.
+pub struct Widest;
+
+impl Scope<'_> for Widest {
+    const INT_BITS: u32 = 64;
+}
+
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug)]
 pub struct NoValue<'a> {
@@ -104,7 +111,7 @@ fn precedence(operator: &str) -> Option<u8> {
 }
 
 /// Whether C++ takes `word` as an operator or a literal.
-pub(super) fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     precedence(word).is_some() || matches!(word, "not" | "compl" | "true" | "false")
 }
 

@@ -13,7 +13,8 @@ pub struct IntegerType {
 
 impl IntegerType {
     pub(super) const INT: Self = Self::signed(32);
-    pub(super) const BOOL: Self = Self::unsigned(1);
+    /// `bool`.
+    pub const BOOL: Self = Self::unsigned(1);
 
     /// The signed type of that width.
     pub const fn signed(bits: u32) -> Self {
@@ -62,7 +63,8 @@ impl IntegerType {
         std::cmp::max_by_key(self, other, |candidate| (candidate.bits, !candidate.is_signed))
     }
 
-    pub(super) fn bits(self) -> u32 {
+    /// Its width.
+    pub fn bits(self) -> u32 {
         self.bits
     }
 
@@ -94,7 +96,7 @@ impl Integer {
     }
 
     /// `value` with the type that an enumerator of that value has.
-    pub(super) fn enumerator(value: i128) -> Option<Self> {
+    pub fn enumerator(value: i128) -> Option<Self> {
         let types = [32, 64].map(|bits| [IntegerType::signed(bits), IntegerType::unsigned(bits)]);
         Self::fitting(value, types.into_iter().flatten())
     }

@@ -103,7 +103,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The offset of the first byte that has not been read.
-    pub(super) fn position(&self) -> usize {
+    pub fn position(&self) -> usize {
         self.position
     }
 
@@ -121,7 +121,7 @@ impl<'a> Lexer<'a> {
 
     /// The next lexeme, unless it starts with a `#`.
     #[inline]
-    pub(super) fn next_in_code(&mut self) -> Option<Lexeme> {
+    pub fn next_in_code(&mut self) -> Option<Lexeme> {
         self.skip_blanks::<true>();
         match self.bytes.get(self.position) {
             None | Some(b'#') => None,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Kind, Language, Token};
+use super::{Kind, Token};
 use crate::Diagnostic;
 use crate::limits::MACRO_TOKENS;
 
@@ -60,7 +60,7 @@ pub struct Macros<'a> {
     shapes: NameShapes,
     pub(super) counter: usize,
     /// In C, `true` and `and` are names like any other.
-    pub(super) is_c: bool,
+    pub is_c: bool,
     spent: usize,
 }
 
@@ -71,10 +71,10 @@ impl<'a> Macros<'a> {
     }
 
     /// The table that a preprocessor starts with.
-    pub(super) fn for_preprocessor(language: Language) -> Self {
+    pub fn for_preprocessor(is_c: bool) -> Self {
         /// About as many as a compiler and a few headers of the C library define.
         const USUAL_COUNT: usize = 800;
-        Self { is_c: language == Language::C, ..Self::with_capacity(USUAL_COUNT) }
+        Self { is_c, ..Self::with_capacity(USUAL_COUNT) }
     }
 
     /// Defines the macro `name` by the tokens that follow it on its `#define` line.
@@ -132,12 +132,13 @@ impl<'a> Macros<'a> {
             || (name.starts_with("__") && is_feature_test(name, self.is_clang()))
     }
 
-    pub(super) fn is_clang(&self) -> bool {
+    /// Whether the compiler is Clang.
+    pub fn is_clang(&self) -> bool {
         self.table.contains_key("__clang__")
     }
 
     /// The value of the macro `name`, if its body is one decimal number.
-    pub(super) fn number(&self, name: &str) -> Option<u64> {
+    pub fn number(&self, name: &str) -> Option<u64> {
         match self.table.get(name)?.body[..] {
             [only] if only.kind == Kind::Number => only.text.trim_end_matches('L').parse().ok(),
             _ => None,
@@ -160,7 +161,7 @@ impl<'a> Macros<'a> {
     }
 
     /// Makes each use of `names` leave a marker token.
-    pub(super) fn watch(&mut self, names: &[String]) {
+    pub fn watch(&mut self, names: &[String]) {
         for name in names {
             self.shapes.add(name);
         }
@@ -174,17 +175,17 @@ impl<'a> Macros<'a> {
 
     /// Whether `word` surely stays as it is. Built-in macros and pragma operators start with `_`.
     #[inline]
-    pub(super) fn leaves_alone(&self, word: &str) -> bool {
+    pub fn leaves_alone(&self, word: &str) -> bool {
         !word.starts_with('_') && self.get(word).is_none() && !self.is_watched(word)
     }
 
     /// `#pragma push_macro`.
-    pub(super) fn push(&mut self, name: &'a str) {
+    pub fn push(&mut self, name: &'a str) {
         self.pushed.entry(name).or_default().push(self.table.get(name).cloned());
     }
 
     /// `#pragma pop_macro`.
-    pub(super) fn pop(&mut self, name: &'a str) {
+    pub fn pop(&mut self, name: &'a str) {
         match self.pushed.get_mut(name).and_then(Vec::pop) {
             Some(Some(definition)) => drop(self.table.insert(name, definition)),
             Some(None) => self.undefine(name),
@@ -199,7 +200,7 @@ impl<'a> Macros<'a> {
 }
 
 /// Whether `name` asks what the compiler can do. Such an operator counts as a defined macro.
-pub(super) fn is_feature_test(name: &str, is_clang: bool) -> bool {
+pub fn is_feature_test(name: &str, is_clang: bool) -> bool {
     match name {
         "__has_include"
         | "__has_include_next"

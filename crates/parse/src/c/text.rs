@@ -1,10 +1,8 @@
 //! What generators need to know of C's spelling: identifiers, keywords and string literals.
 
-use std::fmt::{self, Write};
-
-use super::Language;
-use super::print::Printer;
-use super::types::Signature;
+use std::fmt::{
+    Write, {self},
+};
 
 /// Generated code. `write!` and `writeln!` on it cannot fail.
 #[derive(Debug, Default)]
@@ -19,18 +17,6 @@ impl Code {
     /// Appends formatted text; this is what `write!` calls.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
         self.0.write_fmt(arguments).expect("writing to a String does not fail");
-    }
-
-    /// Appends a declaration of the function `name`, without its `;`.
-    pub fn function_head(&mut self, signature: &Signature<'_>, name: &str, language: Language) {
-        Printer::new(&mut self.0, language).function(signature, name);
-    }
-
-    /// The same in C++, with the parameters unnamed.
-    pub fn unnamed_function_head(&mut self, signature: &Signature<'_>, name: &str) {
-        let mut printer = Printer::new(&mut self.0, Language::Cxx);
-        printer.names_parameters = false;
-        printer.function(signature, name);
     }
 
     /// The text written so far.

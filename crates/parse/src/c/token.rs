@@ -13,12 +13,14 @@ pub struct Token<'a> {
     /// Its class.
     pub kind: Kind,
     /// Its byte if it is one punctuation mark, else 0. Scans for brackets read no text by it.
-    pub(super) mark: u8,
+    pub mark: u8,
     pub(super) space_before: bool,
     /// It named a macro inside that macro's own expansion, so it never expands.
     pub(super) is_final: bool,
-    pub(super) source: &'a Source,
-    pub(super) offset: u32,
+    /// The file that it is blamed on.
+    pub source: &'a Source,
+    /// Its place in that file, in bytes.
+    pub offset: u32,
 }
 
 impl<'a> Token<'a> {
@@ -75,7 +77,7 @@ impl<'a> Token<'a> {
     }
 
     /// Another token in this one's place.
-    pub(super) fn replaced(self, kind: Kind, text: &'a str) -> Self {
+    pub fn replaced(self, kind: Kind, text: &'a str) -> Self {
         Self { text, kind, mark: mark(kind, text), is_final: false, ..self }
     }
 
@@ -120,7 +122,7 @@ fn join_lines(mut text: &str) -> String {
 }
 
 /// The index of the bracket that closes the one at `open`.
-pub(super) fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
+pub fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
     let mut depth = 0_usize;
     for (index, token) in tokens.iter().enumerate().skip(open) {
         match token.mark {

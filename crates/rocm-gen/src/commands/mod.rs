@@ -10,9 +10,8 @@ mod tensile;
 
 use std::path::PathBuf;
 
-use clap::Parser;
-
 pub use catch2::Catch2;
+use clap::Parser;
 pub use opencl::OpenCl;
 pub(crate) use opencl::respell_negative_code;
 pub use stub::Stub;

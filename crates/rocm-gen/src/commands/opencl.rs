@@ -4,8 +4,8 @@ use std::env;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use rocm_gen_cfront::compiler_words;
 use rocm_gen_opencl::{Headers, Prefix, Table, lookup};
-use rocm_gen_parse::c::compiler_words;
 use rocm_gen_parse::words::counted;
 
 use crate::writing::Writing;

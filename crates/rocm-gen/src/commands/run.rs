@@ -10,9 +10,8 @@ use rocm_gen_parse::words::counted;
 use rocm_gen_parse::yaml::Text;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, folder};
 
-use crate::manifest;
 use crate::session::start_threads;
-use crate::{Failure, Session, Task};
+use crate::{Failure, Session, Task, manifest};
 
 const DEFAULT_MANIFEST: &str = "rocm-gen.yaml";
 

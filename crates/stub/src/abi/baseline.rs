@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rocm_gen_parse::c::Triple;
+use rocm_gen_cfront::Triple;
 use rocm_gen_parse::limits::{DECLARATION_DEPTH, DECLARED_TYPES};
 use rocm_gen_parse::yaml::{Anchors, Document};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source};

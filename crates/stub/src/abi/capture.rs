@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use rocm_gen_parse::c::types::{
-    self, Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef,
+use rocm_gen_cfront::types::{
+    Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef, {self},
 };
-use rocm_gen_parse::c::{Language, Linkage, Target};
+use rocm_gen_cfront::{Language, Linkage, Target};
 use rocm_gen_parse::limits::MACRO_TOKENS;
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics};

@@ -1,7 +1,7 @@
 //! C++ names by the Itanium ABI, which GCC and Clang use, for the types that C has too.
 
-use rocm_gen_parse::c::types::{Builtin, Length, Qualifiers, Signature, TagName, Type, TypeKind};
-use rocm_gen_parse::c::{Cpu, Triple};
+use rocm_gen_cfront::types::{Builtin, Length, Qualifiers, Signature, TagName, Type, TypeKind};
+use rocm_gen_cfront::{Cpu, Triple};
 
 /// How the symbol of a global function starts; its parameter types follow.
 pub(crate) fn prefix(name: &str) -> String {

@@ -1,6 +1,6 @@
 //! C++ names as MSVC spells them for 64-bit Windows, for the types that C has too.
 
-use rocm_gen_parse::c::types::{Builtin, Qualifiers, Signature, TagName, Type, TypeKind};
+use rocm_gen_cfront::types::{Builtin, Qualifiers, Signature, TagName, Type, TypeKind};
 
 /// A name or a parameter type is referred to by one digit, so only so many are remembered.
 const MOST_REMEMBERED: usize = 10;

@@ -4,7 +4,7 @@ mod itanium;
 mod microsoft;
 
 pub(crate) use itanium::prefix as itanium_prefix;
-use rocm_gen_parse::c::{Arena, Function, Language, System, Target, Variable};
+use rocm_gen_cfront::{Arena, Function, Language, System, Target, Variable};
 
 /// `None` if it has C++ linkage and a type that is beyond these rules, such as a template.
 pub(crate) fn function_symbol<'a>(

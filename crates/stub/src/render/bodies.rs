@@ -1,7 +1,8 @@
 //! The statements by which a function fails, and the helpers that they call.
 
-use rocm_gen_parse::c::types::{Builtin, Enum, Parameter, Signature, Type, TypeKind};
-use rocm_gen_parse::c::{Code, Language, is_identifier};
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Builtin, Enum, Parameter, Signature, Type, TypeKind};
+use rocm_gen_parse::c::{Code, is_identifier};
 
 use super::names::NameFunction;
 use crate::behaviour::{Behaviour, Outcome, Reason};

@@ -1,7 +1,8 @@
 //! The program whose link fails if any function of the API is undefined.
 
-use rocm_gen_parse::c::types::Signature;
-use rocm_gen_parse::c::{Code, Language, Provider, Quoted};
+use rocm_gen_cfront::types::Signature;
+use rocm_gen_cfront::{Language, Provider};
+use rocm_gen_parse::c::{Code, Quoted};
 
 use super::source;
 use crate::Api;
@@ -93,10 +94,8 @@ fn declare_for_cxx<'a>(
         };
         // Only the address is taken, but LTO warns of a type that differs.
         match lowering.signature(function.declaration.signature, &[]) {
-            Some(signature) => declarations.function_head(
-                &source::with_names(signature, api, Language::Cxx),
-                &name,
-                Language::Cxx,
+            Some(signature) => declarations.push(
+                &source::with_names(signature, api, Language::Cxx).declaring(&name, Language::Cxx),
             ),
             None => write!(declarations, "void {name}(void)"),
         }

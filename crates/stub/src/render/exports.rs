@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rocm_gen_parse::c::{Code, Linkage};
+use rocm_gen_cfront::Linkage;
+use rocm_gen_parse::c::Code;
 use rustc_hash::FxHashSet;
 
 use crate::mangle::itanium_prefix;

@@ -2,7 +2,7 @@
 //!
 //! A jump forwards any signature exactly, and costs the compiler almost nothing.
 
-use rocm_gen_parse::c::types::{Parameter, Signature};
+use rocm_gen_cfront::types::{Parameter, Signature};
 use rocm_gen_parse::c::{Code, Quoted};
 use rustc_hash::FxHashMap;
 

@@ -1,8 +1,9 @@
 //! The API as a list, for people and scripts.
 
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Signature, Type};
 use rocm_gen_parse::Shown;
-use rocm_gen_parse::c::types::{Signature, Type};
-use rocm_gen_parse::c::{Code, Language, Token};
+use rocm_gen_parse::c::{Code, Token};
 use serde::Serialize;
 
 use crate::behaviour::{Behaviour, Outcome, Reason};

@@ -1,11 +1,16 @@
 //! The source of a library that opens the real one at first use, and forwards each call to it.
 
-use rocm_gen_parse::c::types::Signature;
-use rocm_gen_parse::c::{Code, Provider, Quoted};
+use rocm_gen_cfront::Provider;
+use rocm_gen_cfront::types::Signature;
+use rocm_gen_parse::c::{Code, Quoted};
 
 use super::bodies::Bodies;
-use super::jumps::{self, Entry};
-use super::source::{self, Block};
+use super::jumps::{
+    Entry, {self},
+};
+use super::source::{
+    Block, {self},
+};
 use super::stub::keep_c99_inline;
 use crate::{Api, Definitions, Form};
 

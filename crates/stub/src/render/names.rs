@@ -1,7 +1,8 @@
 //! Functions that turn an enum's value into its name.
 
-use rocm_gen_parse::c::types::Enum;
-use rocm_gen_parse::c::{Code, Language, Quoted};
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::Enum;
+use rocm_gen_parse::c::{Code, Quoted};
 use rustc_hash::FxHashSet;
 
 use super::source;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rocm_gen_parse::c::types::{Parameter, Signature};
-use rocm_gen_parse::c::{Code, Function, Language, Provider, Quoted, is_keyword};
+use rocm_gen_cfront::types::{Parameter, Signature};
+use rocm_gen_cfront::{Function, Language, Provider};
+use rocm_gen_parse::c::{Code, Quoted, is_keyword};
 
 use crate::Api;
 use crate::api::ApiFunction;
@@ -177,7 +178,7 @@ pub(super) fn definition_head(
         let head = signature.declaring(&format!("rocm_gen_external_{}", function.name()), language);
         write!(code, "{head} __asm__({});\n{head}", Quoted(symbol));
     } else {
-        code.function_head(signature, function.name(), language);
+        code.push(&signature.declaring(function.name(), language));
     }
 }
 

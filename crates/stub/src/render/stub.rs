@@ -1,11 +1,14 @@
 //! The source of a library that has the API's symbols and none of its work.
 
-use rocm_gen_parse::c::types::{Signature, TypeKind};
-use rocm_gen_parse::c::{Code, Language, Provider, Quoted};
+use rocm_gen_cfront::types::{Signature, TypeKind};
+use rocm_gen_cfront::{Language, Provider};
+use rocm_gen_parse::c::{Code, Quoted};
 use rustc_hash::FxHashMap;
 
 use super::bodies::{Bodies, ignores_parameters, without_parameters};
-use super::source::{self, Block};
+use super::source::{
+    Block, {self},
+};
 use super::variables;
 use crate::behaviour::{Behaviour, Outcome};
 use crate::definitions::Definition;
@@ -210,13 +213,13 @@ fn define<'a>(
         code.push("ROCM_GEN_EXPORT ");
     }
     if body.is_shared() && language == Language::Cxx {
-        code.unnamed_function_head(&function.signature, name);
+        code.push(&function.signature.declaring_unnamed(name));
         writeln!(code, " ROCM_GEN_BODY_{}", function.body);
         return;
     }
     let signature = source::with_names(function.signature, bodies.api, language);
     if !bodies.has_headers {
-        code.function_head(&signature, name, language);
+        code.push(&signature.declaring(name, language));
     } else if define_inline(code, bodies, &Written { signature, ..*function }) {
         return;
     } else {

@@ -1,7 +1,8 @@
 //! A stub's variables. Each is weak, so that a hand-written definition wins.
 
-use rocm_gen_parse::c::types::{Array, Builtin, Length, Type, TypeKind};
-use rocm_gen_parse::c::{Code, Language, Quoted};
+use rocm_gen_cfront::Language;
+use rocm_gen_cfront::types::{Array, Builtin, Length, Type, TypeKind};
+use rocm_gen_parse::c::{Code, Quoted};
 
 use super::bodies::Bodies;
 use super::source::Block;

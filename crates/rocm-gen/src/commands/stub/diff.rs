@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rocm_gen_parse::c::Arena;
+use rocm_gen_cfront::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source};
-use rocm_gen_stub::abi::{self, Baseline};
+use rocm_gen_stub::abi::{
+    Baseline, {self},
+};
 use rocm_gen_stub::{Api, render};
 
 use super::reading::Reading;

@@ -1,7 +1,7 @@
 //! `-D` and `-U`, kept in the order given, which clap's derive would lose.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
-use rocm_gen_parse::c::MacroOption;
+use rocm_gen_cfront::MacroOption;
 
 #[derive(Debug)]
 pub(super) struct MacroOptions(pub Vec<MacroOption>);

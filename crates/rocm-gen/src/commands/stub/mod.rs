@@ -9,12 +9,14 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
+use rocm_gen_cfront::Arena;
 use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
-use rocm_gen_parse::c::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_stub::abi::Baseline;
-use rocm_gen_stub::render::{self, LoaderOptions};
+use rocm_gen_stub::render::{
+    LoaderOptions, {self},
+};
 use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
 
 use self::diff::Diff;

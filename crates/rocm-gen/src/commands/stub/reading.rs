@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use regex::Regex;
-use rocm_gen_parse::c::{Flags, Language, Standard, Triple, compiler_words};
+use rocm_gen_cfront::{Flags, Language, Standard, Triple, compiler_words};
 use rocm_gen_parse::{Source, folder};
 use rocm_gen_stub::{Request, Settings};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use rocm_gen_parse::c::Arena;
+use rocm_gen_cfront::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Shown, Source};
 use rocm_gen_stub::{Api, Library, render};
