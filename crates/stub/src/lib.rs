@@ -8,7 +8,8 @@
 //! ```
 //! use rocm_gen_parse::Diagnostics;
 //! use rocm_gen_cfront::{Arena, Language};
-//! use rocm_gen_stub::{Api, Coverage, Definitions, Form, Request, Settings, render};
+//! use rocm_gen_stub::{Coverage, Definitions, Form, render};
+//! use rocm_gen_api::{Api, Request, Settings};
 //!
 //! let folder = tempfile::tempdir().unwrap();
 //! let header = folder.path().join("xy.h");
@@ -24,35 +25,13 @@
 //! assert!(render::stub(&api, &definitions, &form, false).contains("XY_FAILED"));
 //! ```
 
-pub mod abi;
-mod api;
-mod behaviour;
-mod c_callers;
-mod definitions;
-mod export_list;
-mod failure_words;
-mod form;
-mod headers;
-mod library;
-mod lowering;
-mod mangle;
-mod named_enums;
-mod ownership;
-mod presets;
-mod reading;
+mod check;
+mod plan;
 pub mod render;
-mod report;
-mod request;
-mod select;
-mod status;
-mod verify;
-mod words;
 
-pub use api::Api;
-pub use definitions::{Coverage, Definitions};
-pub use export_list::verify_exports;
-pub use form::Form;
-pub use library::Library;
-pub use named_enums::NamedEnums;
-pub use request::{Request, Settings};
-pub use verify::verify;
+pub use check::export_list::verify_exports;
+pub use check::library::Library;
+pub use check::verify::verify;
+pub use plan::definitions::{Coverage, Definitions};
+pub use plan::form::Form;
+pub use plan::named_enums::NamedEnums;

@@ -1,13 +1,14 @@
 //! The statements by which a function fails, and the helpers that they call.
 
+use rocm_gen_api::{Api, Value};
 use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::{Builtin, Enum, Parameter, Signature, Type, TypeKind};
 use rocm_gen_parse::c::{Code, is_identifier};
 
 use super::names::NameFunction;
-use crate::behaviour::{Behaviour, Outcome, Reason};
-use crate::status::Value;
-use crate::{Api, Definitions};
+use crate::Definitions;
+use crate::plan::behaviour::{Behaviour, Outcome, Reason};
+use crate::plan::status::Authority;
 
 /// Writes bodies for one source.
 pub(super) struct Bodies<'r, 'a> {
@@ -56,12 +57,8 @@ impl<'r, 'a> Bodies<'r, 'a> {
     /// Writes what the bodies need before them.
     pub fn helpers(&self, code: &mut Code, definitions: &Definitions<'a>) {
         // A user's expression may count on these.
-        let is_users = |reason| {
-            matches!(
-                reason,
-                Reason::NamedByOption | Reason::Status(crate::status::Authority::Returns)
-            )
-        };
+        let is_users =
+            |reason| matches!(reason, Reason::NamedByOption | Reason::Status(Authority::Returns));
         let uses_unknown_names = self.has_headers
             && definitions.functions.iter().any(|definition| {
                 let Behaviour { outcome, reason, .. } = definition.behaviour;

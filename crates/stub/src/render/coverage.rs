@@ -1,13 +1,12 @@
 //! The program whose link fails if any function of the API is undefined.
 
+use rocm_gen_api::{Api, ApiFunction};
 use rocm_gen_cfront::types::Signature;
 use rocm_gen_cfront::{Language, Provider};
 use rocm_gen_parse::c::{Code, Quoted};
 
 use super::source;
-use crate::Api;
-use crate::api::ApiFunction;
-use crate::lowering::Lowering;
+use crate::plan::lowering::Lowering;
 
 /// Renders the coverage program.
 pub fn coverage(api: &Api<'_>) -> String {

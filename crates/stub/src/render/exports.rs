@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rocm_gen_api::{Api, itanium_prefix};
 use rocm_gen_cfront::Linkage;
 use rocm_gen_parse::c::Code;
 use rustc_hash::FxHashSet;
 
-use crate::mangle::itanium_prefix;
-use crate::{Api, Definitions, Library};
+use crate::{Definitions, Library};
 
 /// Renders a module-definition file: of the whole API, or only of `defined`.
 pub fn def_file<'a>(api: &Api<'a>, defined: Option<&Definitions<'a>>) -> String {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::bodies::{Bodies, ignores_parameters, without_parameters};
 use super::source;
-use crate::behaviour::Behaviour;
+use crate::plan::behaviour::Behaviour;
 use crate::{Definitions, Form};
 
 /// One entry of the loader's table.

@@ -1,15 +1,16 @@
 //! The API as a list, for people and scripts.
 
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::{Signature, Type};
 use rocm_gen_parse::Shown;
 use rocm_gen_parse::c::{Code, Token};
 use serde::Serialize;
 
-use crate::behaviour::{Behaviour, Outcome, Reason};
-use crate::definitions::Definition;
-use crate::status::Authority;
-use crate::{Api, Definitions};
+use crate::Definitions;
+use crate::plan::behaviour::{Behaviour, Outcome, Reason};
+use crate::plan::definitions::Definition;
+use crate::plan::status::Authority;
 
 /// One name a line, for the functions and the variables.
 pub fn names(api: &Api<'_>) -> String {

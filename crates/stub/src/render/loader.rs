@@ -1,5 +1,6 @@
 //! The source of a library that opens the real one at first use, and forwards each call to it.
 
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Provider;
 use rocm_gen_cfront::types::Signature;
 use rocm_gen_parse::c::{Code, Quoted};
@@ -12,7 +13,7 @@ use super::source::{
     Block, {self},
 };
 use super::stub::keep_c99_inline;
-use crate::{Api, Definitions, Form};
+use crate::{Definitions, Form};
 
 /// What only a loader needs to be told.
 pub struct LoaderOptions<'o> {

@@ -1,8 +1,6 @@
 //! Spells a checked API as text. Nothing here reads or writes a file, and nothing fails.
 
-mod baseline;
 mod bodies;
-mod comparison;
 mod coverage;
 mod exports;
 mod jumps;
@@ -13,8 +11,6 @@ mod source;
 mod stub;
 mod variables;
 
-pub use baseline::baseline;
-pub use comparison::{comparison, comparison_json};
 pub use coverage::coverage;
 pub use exports::{def_file, version_script};
 pub use listing::{json, names, undeclared_exports};

@@ -1,12 +1,13 @@
 //! Functions that turn an enum's value into its name.
 
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::Enum;
 use rocm_gen_parse::c::{Code, Quoted};
 use rustc_hash::FxHashSet;
 
 use super::source;
-use crate::{Api, NamedEnums};
+use crate::NamedEnums;
 
 /// Renders a C and C++ header with `<type>_to_name` for each of `enums`.
 pub fn enum_names<'a>(api: &Api<'a>, enums: &NamedEnums<'a>) -> String {

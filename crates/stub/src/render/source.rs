@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rocm_gen_api::{Api, ApiFunction};
 use rocm_gen_cfront::types::{Parameter, Signature};
 use rocm_gen_cfront::{Function, Language, Provider};
 use rocm_gen_parse::c::{Code, Quoted, is_keyword};
-
-use crate::Api;
-use crate::api::ApiFunction;
 
 /// Writes the banner, and turns off the warnings that stubs of correct headers would get.
 pub(super) fn open(api: &Api<'_>, purpose: &str) -> Code {

@@ -1,5 +1,6 @@
 //! The source of a library that has the API's symbols and none of its work.
 
+use rocm_gen_api::Api;
 use rocm_gen_cfront::types::{Signature, TypeKind};
 use rocm_gen_cfront::{Language, Provider};
 use rocm_gen_parse::c::{Code, Quoted};
@@ -10,9 +11,9 @@ use super::source::{
     Block, {self},
 };
 use super::variables;
-use crate::behaviour::{Behaviour, Outcome};
-use crate::definitions::Definition;
-use crate::{Api, Definitions, Form};
+use crate::plan::behaviour::{Behaviour, Outcome};
+use crate::plan::definitions::Definition;
+use crate::{Definitions, Form};
 
 /// A compiler spends about a millisecond on each function, and next to nothing on an alias. Below
 /// this many, the saving is not worth that the functions have one address.

@@ -1,13 +1,13 @@
 //! A stub's variables. Each is weak, so that a hand-written definition wins.
 
+use rocm_gen_api::qualified;
 use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::{Array, Builtin, Length, Type, TypeKind};
 use rocm_gen_parse::c::{Code, Quoted};
 
 use super::bodies::Bodies;
 use super::source::Block;
-use crate::definitions::VariableDefinition;
-use crate::words::qualified;
+use crate::plan::definitions::VariableDefinition;
 use crate::{Definitions, Form};
 
 const MACROS: &str = "#if defined(_WIN32)

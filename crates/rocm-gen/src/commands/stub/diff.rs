@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rocm_gen_abi::{Baseline, report};
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source};
-use rocm_gen_stub::abi::{
-    Baseline, {self},
-};
-use rocm_gen_stub::{Api, render};
 
 use super::reading::Reading;
 use crate::{Failure, Session};
@@ -44,11 +42,12 @@ impl Diff {
                 Baseline::of(&mut Api::read(settings, arena, diagnostics)?)?
             }
         };
-        let comparison = abi::compare(&old, &new).map_err(|error| error.in_file(&self.old))?;
+        let comparison =
+            rocm_gen_abi::compare(&old, &new).map_err(|error| error.in_file(&self.old))?;
         session.stdout = if self.json {
-            render::comparison_json(&comparison)
+            report::comparison_json(&comparison)
         } else {
-            render::comparison(&comparison)
+            report::comparison(&comparison)
         };
         if comparison.break_count() == 0 {
             return Ok(());

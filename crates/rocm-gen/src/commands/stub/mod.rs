@@ -9,15 +9,16 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
+use rocm_gen_abi::Baseline;
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Arena;
 use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::words::counted;
-use rocm_gen_stub::abi::Baseline;
 use rocm_gen_stub::render::{
     LoaderOptions, {self},
 };
-use rocm_gen_stub::{Api, Coverage, Definitions, Form, Library, NamedEnums};
+use rocm_gen_stub::{Coverage, Definitions, Form, Library, NamedEnums};
 
 use self::diff::Diff;
 use self::mode::{Mode, ModeOptions, name_and_expression};
@@ -193,7 +194,7 @@ fn render_mode(
         Mode::Abi => {
             let baseline = Baseline::of(api)?;
             baseline.warn_of_unknown_types(diagnostics);
-            render::baseline(&baseline)
+            rocm_gen_abi::baseline(&baseline)
         }
         Mode::Def { only: None, .. } => {
             api.check_symbols()?;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use regex::Regex;
+use rocm_gen_api::{Request, Settings};
 use rocm_gen_cfront::{Flags, Language, Standard, Triple, compiler_words};
 use rocm_gen_parse::{Source, folder};
-use rocm_gen_stub::{Request, Settings};
 
 use super::macro_options::MacroOptions;
 use crate::Failure;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use rocm_gen_api::Api;
 use rocm_gen_cfront::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Shown, Source};
-use rocm_gen_stub::{Api, Library, render};
+use rocm_gen_stub::{Library, render};
 
 use super::reading::Reading;
 use crate::{Failure, Session};

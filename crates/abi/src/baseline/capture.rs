@@ -1,0 +1,400 @@
+//! Takes the baseline of an API from its headers.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rocm_gen_api::{Api, FileSet, add_own_headers, qualified, words};
+use rocm_gen_cfront::types::{
+    Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef, {self},
+};
+use rocm_gen_cfront::{Language, Linkage, Target};
+use rocm_gen_parse::limits::MACRO_TOKENS;
+use rocm_gen_parse::words::{by_number, first_few};
+use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rustc_hash::FxHashMap;
+
+use super::type_ref::{FunctionType, TypeRef, plain_name};
+use super::{Definition, Kind, Member, VERSION, Variable};
+use crate::Baseline;
+
+impl Baseline {
+    /// The functions and variables of `api`, each type that they reach, and its enums and constants.
+    pub fn of(api: &mut Api<'_>) -> Result<Self, Diagnostic> {
+        let target = *api.target();
+        if !target.triple.is_known() {
+            let error = api.error("the layouts of the compiler's target are not known");
+            return Err(error.help("choose x86-64 or aarch64 Linux, or Windows, with --target"));
+        }
+        let mut own_headers = api.files.clone();
+        add_own_headers(&mut own_headers, &api.reading.headers, &api.reading.main);
+        let mut constants = macro_constants(api, &own_headers)?;
+
+        let mut types = Types::new(target);
+        let mut functions = BTreeMap::new();
+        for function in &api.functions {
+            let declaration = function.declaration;
+            let symbol = function.symbol.unwrap_or(function.name());
+            let ty = types.function(declaration.signature, function.name());
+            functions.insert(versioned(symbol, &declaration.linkage), ty);
+        }
+        let mut variables = BTreeMap::new();
+        for variable in &api.variables {
+            let declaration = &variable.declaration;
+            let symbol = variable.symbol.unwrap_or(declaration.name.text);
+            let captured = Variable {
+                ty: types.type_ref(declaration.ty, declaration.name.text),
+                is_const: declaration.ty.is_const(),
+                is_thread_local: declaration.is_thread_local,
+            };
+            variables.insert(versioned(symbol, &declaration.linkage), captured);
+        }
+        types.define_records();
+
+        // Flags and attributes travel as plain integers, so no function need reach their enums.
+        for &found in &api.reading.main.declarations.enums {
+            let is_excluded =
+                found.name.for_linkage().is_some_and(|name| api.settings.excludes(name));
+            if is_excluded || !own_headers.contains(found.name.place.get().span().source) {
+                continue;
+            }
+            if holds_version_numbers(found) {
+                for enumerator in found.enumerators() {
+                    constants
+                        .extend(enumerator.value.map(|value| (enumerator.name.to_owned(), value)));
+                }
+            } else {
+                types.add_enum(found);
+            }
+        }
+        let types = types.definitions;
+        Ok(Self { version: VERSION, target: target.triple, functions, variables, types, constants })
+    }
+
+    /// Says which types will fail every comparison.
+    pub fn warn_of_unknown_types(&self, diagnostics: &mut Diagnostics) {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (name, definition) in &self.types {
+            if let Some(reason) = &definition.reason {
+                by_reason.entry(reason).or_default().push(name);
+            }
+        }
+        for (reason, names) in by_reason {
+            let (is, listed) = (by_number(names.len(), "is", "are"), first_few(&names));
+            let warning = Diagnostic::warning(format!(
+                "{listed} {is} unknown, and will fail `stub diff`: {reason}"
+            ));
+            diagnostics
+                .push(warning.help("pass the -I and -D options that the header is compiled with"));
+        }
+    }
+}
+
+fn versioned(symbol: &str, linkage: &Linkage<'_>) -> String {
+    match linkage.version {
+        Some(named) => format!("{}@{}", named.symbol, named.version),
+        None => symbol.to_owned(),
+    }
+}
+
+fn macro_constants(
+    api: &mut Api<'_>,
+    own_headers: &FileSet,
+) -> Result<BTreeMap<String, i128>, Diagnostic> {
+    let mut names: Vec<_> = api.reading.main.macros.object_like().collect();
+    names.retain(|name| {
+        own_headers.contains(name.span().source) && !api.settings.excludes(name.text)
+    });
+    let mut constants = BTreeMap::new();
+    for name in names {
+        if let Some(integer) = api.reading.main.macro_value(name) {
+            constants.insert(name.text.to_owned(), integer.value);
+        }
+    }
+    if api.reading.main.macros.is_exhausted() {
+        return Err(api.error(MACRO_TOKENS.exceeded()));
+    }
+    Ok(constants)
+}
+
+/// Whether it is `enum { XY_VERSION_MAJOR = 2, ... }`, which changes in each release.
+fn holds_version_numbers(found: &Enum<'_>) -> bool {
+    let is_version = |name| words(name).iter().any(|word| word == "version");
+    found.name.for_linkage().is_none()
+        && found.enumerators().iter().all(|enumerator| is_version(enumerator.name))
+}
+
+/// The types that have been reached.
+struct Types<'a> {
+    target: Target,
+    definitions: BTreeMap<String, Definition>,
+    /// The names that have been made up for records without one.
+    made_up_names: FxHashMap<*const Record<'a>, String>,
+    /// Records wait here, since a chain of pointers between them may be of any length.
+    undefined: VecDeque<NamedRecord<'a>>,
+}
+
+struct NamedRecord<'a> {
+    name: String,
+    record: &'a Record<'a>,
+    /// The record, or the typedef that names it and may align it.
+    ty: Type<'a>,
+}
+
+impl<'a> Types<'a> {
+    fn new(target: Target) -> Self {
+        Self {
+            target,
+            definitions: BTreeMap::new(),
+            made_up_names: FxHashMap::default(),
+            undefined: VecDeque::new(),
+        }
+    }
+
+    /// `user` is what has this type, and lends its name to a record that has none.
+    fn type_ref(&mut self, ty: Type<'a>, user: &str) -> TypeRef {
+        match ty.kind {
+            TypeKind::Builtin(builtin) => self.add_sized(
+                plain_name(builtin.spelling(Language::Cxx)),
+                self.kind_of(builtin),
+                ty,
+            ),
+            TypeKind::Complex(part) => self.add_sized(
+                format!("_Complex {}", part.spelling(Language::Cxx)),
+                Kind::Complex,
+                ty,
+            ),
+            TypeKind::Pointer(target)
+            | TypeKind::Reference(target)
+            | TypeKind::RvalueReference(target) => {
+                TypeRef::Pointer(Box::new(self.type_ref(*target, user)))
+            }
+            TypeKind::Array(array) => {
+                let element = Box::new(self.type_ref(array.element, user));
+                match array.length {
+                    Length::Known(length) => TypeRef::Array { element, length: Some(length) },
+                    Length::Unbounded => TypeRef::Array { element, length: None },
+                    Length::Unknown(length) => self.add(
+                        plain_name(&format!("array of {length} {element}")),
+                        unknown("the length of an array has no known value"),
+                    ),
+                }
+            }
+            TypeKind::Vector(vector) => {
+                let lane = self.type_ref(vector.element.resolved(), user);
+                let name = plain_name(&format!("vector of {} {lane}", vector.lanes));
+                self.add(name, Definition { ty: Some(lane), ..self.sized(Kind::Vector, ty) })
+            }
+            TypeKind::Function(signature) => self.function(signature, user),
+            TypeKind::Typedef(typedef) => self.add_typedef(typedef, ty),
+            TypeKind::Enum(found) => self.add_enum(found),
+            TypeKind::Record(record) => self.add_record(record, ty, user),
+            TypeKind::Opaque(name) => {
+                self.add(plain_name(name), unknown("no header that was read declares it"))
+            }
+        }
+    }
+
+    fn function(&mut self, signature: &Signature<'a>, user: &str) -> TypeRef {
+        let mut parameters = Vec::new();
+        for parameter in signature.parameters {
+            parameters.push(match parameter.ty.kind {
+                // The length of `int values[count]` is another parameter.
+                TypeKind::Array(array) if matches!(array.length, Length::Unknown(_)) => {
+                    TypeRef::Pointer(Box::new(self.type_ref(array.element, user)))
+                }
+                _ => self.type_ref(parameter.ty, user),
+            });
+        }
+        TypeRef::Function(Box::new(FunctionType {
+            result: self.type_ref(signature.result, user),
+            parameters,
+            is_variadic: signature.is_variadic,
+            convention: signature.convention.and_then(|written| self.unusual_convention(written)),
+        }))
+    }
+
+    /// 64-bit targets ignore the conventions of 32-bit x86.
+    fn unusual_convention(&self, written: &str) -> Option<String> {
+        let name = written.trim_matches('_');
+        let own = if self.target.triple.is_windows() { "ms_abi" } else { "sysv_abi" };
+        let is_usual = ["cdecl", "stdcall", "fastcall", "thiscall", own].contains(&name);
+        if is_usual { None } else { Some(plain_name(name)) }
+    }
+
+    fn kind_of(&self, builtin: Builtin) -> Kind {
+        match builtin {
+            Builtin::Void => Kind::Void,
+            Builtin::Bool => Kind::Bool,
+            Builtin::VaList => Kind::VaList,
+            _ if builtin.is_floating() => Kind::Float,
+            _ if self.target.is_signed(builtin) => Kind::Signed,
+            _ => Kind::Unsigned,
+        }
+    }
+
+    fn add(&mut self, name: String, definition: Definition) -> TypeRef {
+        self.definitions.entry(name.clone()).or_insert(definition);
+        TypeRef::Named(name)
+    }
+
+    fn add_sized(&mut self, name: String, kind: Kind, ty: Type<'a>) -> TypeRef {
+        self.add(name, self.sized(kind, ty))
+    }
+
+    fn sized(&self, kind: Kind, ty: Type<'a>) -> Definition {
+        match self.target.layout(ty) {
+            Ok(layout) => Definition { kind, size: Some(layout.size), ..Definition::default() },
+            Err(_) if kind == Kind::Void => Definition { kind, ..Definition::default() },
+            Err(reason) => unknown(reason),
+        }
+    }
+
+    fn add_typedef(&mut self, typedef: &'a Typedef<'a>, ty: Type<'a>) -> TypeRef {
+        let name = scoped(typedef.scopes, typedef.name.text);
+        if self.definitions.contains_key(&name) {
+            return TypeRef::Named(name);
+        }
+        // The C library's inner names, such as `__uint32_t`, differ from one system to the next.
+        let mut target = typedef.target;
+        while let TypeKind::Typedef(inner) = target.kind
+            && inner.name.text.starts_with("__")
+        {
+            target = inner.target;
+        }
+        if let TypeKind::Record(record) = target.kind
+            && record.name.typedef.get() == Some(typedef.name.text)
+        {
+            return self.add_record(record, ty, &name);
+        }
+        let mut definition = Definition { kind: Kind::Typedef, ..Definition::default() };
+        if let (Ok(own), Ok(inner)) = (self.target.layout(ty), self.target.layout(target))
+            && own.alignment != inner.alignment
+        {
+            definition.alignment = Some(own.alignment);
+        }
+        match self.type_ref(target, &name) {
+            TypeRef::Named(inner) if inner == name => TypeRef::Named(name),
+            inner => self.add(name, Definition { ty: Some(inner), ..definition }),
+        }
+    }
+
+    fn add_enum(&mut self, found: &'a Enum<'a>) -> TypeRef {
+        let first = found.enumerators().first().map_or("nothing", |enumerator| enumerator.name);
+        let name = given_name("enum", &found.name).unwrap_or_else(|| format!("enum of {first}"));
+        if self.definitions.contains_key(&name) {
+            return TypeRef::Named(name);
+        }
+        let mut definition = self.sized(Kind::Enum, Type::new(TypeKind::Enum(found)));
+        for enumerator in found.enumerators() {
+            let Some(value) = enumerator.value else {
+                return self.add(name, unknown("an enumerator has no known value"));
+            };
+            definition.enumerators.insert(enumerator.name.to_owned(), value);
+        }
+        self.add(name, definition)
+    }
+
+    fn add_record(&mut self, record: &'a Record<'a>, ty: Type<'a>, user: &str) -> TypeRef {
+        // C++ may declare as a class what it defines as a struct.
+        let keyword = if record.is_union() { "union" } else { "struct" };
+        let name = match given_name(keyword, &record.name) {
+            Some(name) => name,
+            None => self.made_up_name(record, user),
+        };
+        if !self.definitions.contains_key(&name) {
+            self.undefined.push_back(NamedRecord { name: name.clone(), record, ty });
+        }
+        self.add(name, Definition::default())
+    }
+
+    fn made_up_name(&mut self, record: &'a Record<'a>, user: &str) -> String {
+        if let Some(name) = self.made_up_names.get(&std::ptr::from_ref(record)) {
+            return name.clone();
+        }
+        let mut name = format!("type of {}", user.trim_start_matches("type of "));
+        if self.definitions.contains_key(&name) {
+            name += &format!(" #{}", self.made_up_names.len());
+        }
+        self.made_up_names.insert(record, name.clone());
+        name
+    }
+
+    fn define_records(&mut self) {
+        while let Some(named) = self.undefined.pop_front() {
+            let definition = self.record_definition(&named);
+            self.definitions.insert(named.name, definition);
+        }
+    }
+
+    fn record_definition(&mut self, named: &NamedRecord<'a>) -> Definition {
+        let Some(body) = named.record.body() else {
+            return Definition { kind: Kind::Opaque, ..Definition::default() };
+        };
+        let layout = match self.target.layout(named.ty.unqualified()) {
+            Ok(layout) => layout,
+            Err(reason) => return unknown(reason),
+        };
+        let mut definition = Definition {
+            kind: if named.record.is_union() { Kind::Union } else { Kind::Struct },
+            size: Some(layout.size),
+            alignment: Some(layout.alignment),
+            has_own_copying: body.has_own_copying,
+            ..Definition::default()
+        };
+        if body.is_system {
+            definition.kind = Kind::System;
+        } else {
+            self.add_members(&named.name, body.members, 0, &mut definition.members);
+        }
+        definition
+    }
+
+    fn add_members(
+        &mut self,
+        holder: &str,
+        members: &[types::Member<'a>],
+        first_bit: u64,
+        captured: &mut Vec<Member>,
+    ) {
+        for member in members {
+            let offset = first_bit + member.offset;
+            let name = match (member.name, member.ty.resolved().kind) {
+                (Some(name), _) => name,
+                (None, TypeKind::Record(inner)) => match (inner.name.for_linkage(), inner.body()) {
+                    (Some(name), _) => name,
+                    (None, Some(body)) => {
+                        self.add_members(holder, body.members, offset, captured);
+                        continue;
+                    }
+                    (None, None) => continue,
+                },
+                // A bit-field that only pads.
+                (None, _) => continue,
+            };
+            let size = self.target.layout(member.ty).map(|layout| layout.size);
+            captured.push(Member {
+                name: name.to_owned(),
+                ty: self.type_ref(member.ty, &format!("{holder}.{name}")),
+                offset: offset / 8,
+                size: if member.bits.is_some() { None } else { size.ok() },
+                bit: member.bits.and(Some((offset % 8) as u8)),
+                bits: member.bits,
+            });
+        }
+    }
+}
+
+fn unknown(reason: &str) -> Definition {
+    Definition { kind: Kind::Unknown, reason: Some(reason.to_owned()), ..Definition::default() }
+}
+
+/// The name that callers know a type by: its first typedef, else its tag.
+fn given_name(keyword: &str, name: &TagName<'_>) -> Option<String> {
+    match name.typedef.get() {
+        Some(typedef) => Some(scoped(name.scopes, typedef)),
+        None => Some(format!("{keyword} {}", scoped(name.scopes, name.tag?))),
+    }
+}
+
+fn scoped(scopes: &[&str], name: &str) -> String {
+    plain_name(&qualified(scopes, name))
+}

@@ -1,0 +1,261 @@
+//! Says what is left out of the API, in one message for each cause.
+
+use std::path::Path;
+
+use rocm_gen_cfront::{Inclusion, Mention, Unit, Unreadable};
+use rocm_gen_parse::c::Token;
+use rocm_gen_parse::words::{by_number, first_few};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
+use rustc_hash::FxHashSet;
+
+use crate::Settings;
+use crate::ownership::FileSet;
+use crate::presets::Preset;
+use crate::select::{Criteria, Rejection};
+
+/// Each missing symbol is work for the library's author, so far more are shown than in a warning.
+pub const MOST_LISTED: usize = 200;
+
+/// Adds the full list to an error that names only the first few of `names`.
+pub fn with_all_names(error: Diagnostic, names: &[&str]) -> Diagnostic {
+    if first_few(names).contains(&format!("`{}`", names[names.len() - 1])) {
+        return error;
+    }
+    let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
+    error.help(format!("they are {}{more}", names[..names.len().min(MOST_LISTED)].join(", ")))
+}
+
+/// Warns of the includes that are not found and may hold a part of the API.
+pub fn missing_includes(unit: &Unit<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
+    let mut seen = FxHashSet::default();
+    let missing: Vec<&Inclusion<'_>> = unit
+        .files
+        .missing()
+        .filter(|missing| {
+            may_hold_api(&missing.header.name, settings) && seen.insert(&missing.header.name)
+        })
+        .collect();
+    let Some(first) = missing.first() else { return };
+    let names: Vec<&str> = missing.iter().map(|missing| missing.header.name.as_str()).collect();
+    let rest = by_number(
+        names.len(),
+        "is not found, so whatever it declares",
+        "are not found, so whatever they declare",
+    );
+    let warning = first.span.warning(format!("{} {rest} is left out", first_few(&names)));
+    diagnostics.push(warning.help(by_number(
+        names.len(),
+        "add its folder with -I",
+        "add their folders with -I",
+    )));
+}
+
+/// Export and version headers are absent at configure time, and other ROCm libraries' may be.
+fn may_hold_api(include: &str, settings: &Settings) -> bool {
+    let stem = folder::stem(Path::new(include)).to_lowercase();
+    if ["export", "exports", "version"].iter().any(|ending| stem.ends_with(ending)) {
+        return false;
+    }
+    let Some((top, _)) = include.split_once('/') else { return true };
+    let is_own = settings.preset.is_some_and(|preset| preset.is_in_folder(top))
+        || settings
+            .request
+            .headers
+            .iter()
+            .filter_map(|header| header.parent())
+            .any(|own| own.ends_with(top));
+    is_own || !Preset::all().iter().any(|preset| preset.is_in_folder(top))
+}
+
+/// Reports what a reader of the library's headers would expect in the API, and is not there.
+pub struct LeftOut<'r> {
+    pub criteria: &'r Criteria<'r>,
+    /// The headers that have a part of the API.
+    pub api_files: &'r FileSet,
+}
+
+impl LeftOut<'_> {
+    fn is_in_own_header(&self, name: &Token<'_>) -> bool {
+        let file = name.span().source;
+        self.api_files.contains(file) || self.criteria.own.contains(file)
+    }
+
+    pub fn rejected(
+        &self,
+        mut rejected: Vec<(Rejection, Token<'_>)>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let other_prefixes =
+            self.criteria.settings.preset.map_or(&[][..], |preset| &preset.other_prefixes);
+        rejected.retain(|(rejection, name)| {
+            let is_expected = match rejection {
+                Rejection::LacksPrefix | Rejection::LacksMacro => self.is_in_own_header(name),
+                _ => true,
+            };
+            is_expected && !other_prefixes.iter().any(|prefix| name.text.starts_with(prefix))
+        });
+        rejected.sort_by_key(|(rejection, _)| *rejection);
+        for group in rejected.chunk_by(|(left, _), (right, _)| left == right) {
+            let (rejection, _) = group[0];
+            let names: Vec<Token<'_>> = group.iter().map(|(_, name)| *name).collect();
+            diagnostics.push(self.warning(rejection, &names));
+        }
+    }
+
+    fn warning(&self, rejection: Rejection, names: &[Token<'_>]) -> Diagnostic {
+        let request = &self.criteria.settings.request;
+        let number = |one, many| by_number(names.len(), one, many);
+        let (reason, help) = match rejection {
+            Rejection::InOtherLibrary => return other_libraries(names),
+            Rejection::LacksPrefix => (
+                format!(
+                    "{} not start with {}",
+                    number("it does", "they do"),
+                    request.prefixes.join(" or ")
+                ),
+                "add a --prefix, or say with --exclude that this is meant",
+            ),
+            Rejection::LacksMacro => (
+                format!(
+                    "{} {}",
+                    number("it lacks", "they lack"),
+                    request.export_macros.join(" or ")
+                ),
+                "add the macro, select by --prefix alone, or say with --exclude that this is meant",
+            ),
+            Rejection::InCLibrary => (
+                format!("the C library declares {} too", number("it", "them")),
+                "select by --prefix what replaces the C library's, or say with --exclude that this is meant",
+            ),
+            Rejection::InCxxNamespace => (
+                format!(
+                    "{} C++ in a namespace, and no part of a C API",
+                    number("it is", "they are")
+                ),
+                "say with --exclude that this is meant",
+            ),
+        };
+        let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
+        let message =
+            format!("{} {} left out, as {reason}", first_few(&texts), number("is", "are"));
+        names[0].span().warning(message).help(help)
+    }
+
+    /// The name by which `mention` would be taken for a part of the API.
+    fn api_name<'a>(&self, mention: &Mention<'a>) -> Option<Token<'a>> {
+        let settings = self.criteria.settings;
+        let prefixed = mention.names.iter().find(|name| settings.has_prefix(name.text));
+        let name = *prefixed.or(mention.names.first())?;
+        let resembles_api =
+            (mention.is_marked || prefixed.is_some()) && self.is_in_own_header(&name);
+        let is_api = resembles_api || self.criteria.rejects(&name, mention.is_marked).is_none();
+        let is_excluded = mention.names.iter().any(|name| settings.excludes(name.text));
+        if is_api && !is_excluded { Some(name) } else { None }
+    }
+
+    pub fn cxx_only(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+        let names: Vec<Token<'_>> = unit
+            .declarations
+            .cxx_only
+            .iter()
+            .filter_map(|mention| self.api_name(mention))
+            .collect();
+        let Some(first) = names.first() else { return };
+        let mut texts: Vec<&str> = names.iter().map(|name| name.text).collect();
+        texts.dedup();
+        let message = format!(
+            "classes, templates and operators are no part of a C API, and are left out: {}",
+            first_few(&texts)
+        );
+        diagnostics
+            .push(first.span().warning(message).help("say with --exclude that this is meant"));
+    }
+
+    pub fn unreadable(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+        let is_api = |unreadable: &&Unreadable<'_>| {
+            !unreadable.is_local && self.api_name(&unreadable.mention).is_some()
+        };
+        let mut unreadable: Vec<&Unreadable<'_>> =
+            unit.declarations.unreadable.iter().filter(is_api).collect();
+        let mut reasons: Vec<&str> = Vec::new();
+        for Unreadable { fault, .. } in &unreadable {
+            if !reasons.contains(&fault.reason) {
+                reasons.push(fault.reason);
+            }
+        }
+        for reason in reasons {
+            let alike: Vec<_> =
+                unreadable.extract_if(.., |other| other.fault.reason == reason).collect();
+            let name = self.api_name(&alike[0].mention).unwrap_or(alike[0].fault.at);
+            let mut error =
+                name.span().error(format!("this looks like API but cannot be read: {reason}"));
+            if alike.len() > 1 {
+                let places: Vec<String> = alike[1..]
+                    .iter()
+                    .map(|other| other.mention.names[0].span().to_string())
+                    .collect();
+                error = error.help(format!("the same goes for {}", first_few(&places)));
+            }
+            diagnostics.push(error.help(
+                "if it uses macros, define them with -D or -I; or leave it out with --exclude",
+            ));
+        }
+    }
+
+    /// Warns of undeclared types, unless a header that was not read may well declare them.
+    pub fn unknown_types(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+        if !unit.files.is_complete() {
+            return;
+        }
+        let mut names = unit.declarations.unknown_types.clone();
+        names.retain(|name| self.api_files.contains(name.span().source));
+        let Some(first) = names.first() else { return };
+        let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
+        let rest = by_number(
+            texts.len(),
+            "is used as a type, but no header declares it",
+            "are used as types, but no header declares them",
+        );
+        let warning = first.span().warning(format!("{} {rest}", first_few(&texts)));
+        diagnostics.push(warning.help("name the header that has to come first with -include"));
+    }
+}
+
+fn other_libraries(names: &[Token<'_>]) -> Diagnostic {
+    let mut seen = FileSet::default();
+    let mut headers = Vec::new();
+    for file in names.iter().map(|name| name.span().source) {
+        if seen.insert(file) {
+            headers.push(file.path().shown());
+        }
+    }
+    let rest = by_number(
+        headers.len(),
+        "is taken for another library's header, so what it declares",
+        "are taken for other libraries' headers, so what they declare",
+    );
+    let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
+    Diagnostic::warning(format!(
+        "{} {rest} is left out: {}",
+        first_few(&headers),
+        first_few(&texts)
+    ))
+    .help("add a header of this library with another --header, or select by --prefix")
+}
+
+pub fn nothing_found(criteria: &Criteria<'_>, header: &Path) -> Diagnostic {
+    let request = &criteria.settings.request;
+    let mut conditions = Vec::new();
+    if !request.export_macros.is_empty() {
+        conditions.push(format!("is marked {}", request.export_macros.join(" or ")));
+    }
+    if criteria.needs_prefix {
+        conditions.push(format!("starts with {}", request.prefixes.join(" or ")));
+    }
+    if conditions.is_empty() {
+        conditions.push("a library would have to define".to_owned());
+    }
+    Diagnostic::error(format!("found no function that {}", conditions.join(" and ")))
+        .in_file(header)
+        .help("describe the API with --api, --export-macro or --prefix, and pass the -I and -D options that it is compiled with")
+}

@@ -1,0 +1,200 @@
+//! Reads from an enum's names whether it reports success, and which of its members plainly fails.
+
+use rocm_gen_api::words;
+use rocm_gen_cfront::types::Enumerator;
+
+fn ends_with(words: &[String], endings: &[&[&str]]) -> bool {
+    endings.iter().any(|ending| {
+        words.len() >= ending.len() && words[words.len() - ending.len()..] == **ending
+    })
+}
+
+fn has_any(words: &[String], wanted: &[&str]) -> bool {
+    words.iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+/// Whether an enumerator of this name says that all went well.
+pub(crate) fn means_success(name: &str) -> bool {
+    #[rustfmt::skip]
+    const ENDINGS: &[&[&str]] = &[
+        &["ok"], &["okay"], &["success"], &["successful"], &["succeeded"], &["good"], &["noerror"],
+        &["noerr"], &["no", "error"], &["no", "err"], &["error", "none"], &["err", "none"],
+    ];
+    let words = words(name);
+    ends_with(&words, ENDINGS) && !ends_with(&words, &[&["not", "ok"]])
+}
+
+/// Whether a type of this name is for reporting failure.
+pub(crate) fn names_a_status_type(name: &str) -> bool {
+    let words = words(name);
+    let last = words.iter().rfind(|word| !matches!(word.as_str(), "t" | "e" | "enum" | "type"));
+    let endings = [
+        "status", "error", "errors", "err", "errno", "result", "res", "ret", "return", "rc", "code",
+    ];
+    last.is_some_and(|last| {
+        endings.iter().any(|ending| last == ending || (ending.len() > 3 && last.ends_with(ending)))
+    })
+}
+
+/// Whether a parameter of this name is for reporting failure.
+pub(crate) fn names_a_status_parameter(name: &str) -> bool {
+    let words = words(name);
+    let is_about_errors = has_any(
+        &words,
+        &["err", "error", "errcode", "errorcode", "errnum", "errp", "perr", "status"],
+    );
+    is_about_errors
+        && !has_any(
+            &words,
+            &["offset", "pos", "line", "len", "length", "size", "count", "num", "fd"],
+        )
+}
+
+/// How well a failure suits a stub; the lower the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Where errors are negative, callers test the sign.
+    is_not_negative: bool,
+    is_zero: bool,
+    /// Whether it names a cause, as `MATRIX_TYPE_NOT_SUPPORTED` does beside `NOT_SUPPORTED`.
+    is_specific: bool,
+    /// Its place in [`FAILURE_ENDINGS`].
+    kind: usize,
+    word_count: usize,
+}
+
+/// How the names of general failures end, the most fitting first.
+#[rustfmt::skip]
+const FAILURE_ENDINGS: &[&[&[&str]]] = &[
+    &[&["not", "supported"], &["unsupported"], &["notsupported"], &["notsup"], &["enotsup"]],
+    &[&["not", "implemented"], &["unimplemented"], &["notimplemented"], &["not", "built", "in"]],
+    &[&["internal", "error"], &["error", "internal"]],
+    &[&["error"], &["err"], &["failure"], &["failed"], &["fail"], &["fatal"]],
+];
+
+fn names_a_cause_of_failure(words: &[String]) -> bool {
+    #[rustfmt::skip]
+    const FAILING: &[&str] = &[
+        "error", "err", "failure", "failed", "fail", "invalid", "bad", "unsupported", "unavailable",
+        "illegal", "denied", "corrupt", "nomem", "enomem", "einval", "eio", "oom",
+    ];
+    has_any(words, FAILING)
+        || ends_with(words, &[&["not", "found"], &["of", "memory"], &["no", "memory"]])
+}
+
+/// The rank of `member`, if it plainly fails. `common` are the words that say nothing of it.
+fn rank(member: &Enumerator<'_>, common: &[String]) -> Option<Rank> {
+    let words = words(member.name);
+    let is_marker = ends_with(
+        &words,
+        &[&["last"], &["max"], &["min"], &["count"], &["first"], &["end"], &["base"]],
+    );
+    if is_marker
+        || has_any(&words, &["warn", "warning", "info", "again", "retry", "pending", "force"])
+    {
+        return None;
+    }
+    let mut rank = Rank {
+        is_not_negative: member.value.is_none_or(|value| value >= 0),
+        is_zero: member.value == Some(0),
+        is_specific: true,
+        kind: FAILURE_ENDINGS.len(),
+        word_count: words.len(),
+    };
+    for (kind, endings) in FAILURE_ENDINGS.iter().enumerate() {
+        if let Some(ending) = endings.iter().find(|ending| ends_with(&words, &[ending])) {
+            let says_nothing =
+                |word: &String| common.contains(word) || word == "error" || word == "err";
+            rank.is_specific = !words[..words.len() - ending.len()].iter().all(says_nothing);
+            return Some(Rank { kind, ..rank });
+        }
+    }
+    if names_a_cause_of_failure(&words) { Some(rank) } else { None }
+}
+
+/// The member that best says "this cannot be done here", if any plainly fails.
+pub(crate) fn failing_member<'a>(members: &[Enumerator<'a>]) -> Option<Enumerator<'a>> {
+    let successes: Vec<_> = members.iter().filter(|member| means_success(member.name)).collect();
+    let common = words(successes.first().copied().or(members.first())?.name);
+    let mut best = None;
+    for member in members {
+        let is_success = |success: &&Enumerator<'_>| {
+            success.name == member.name || (member.value.is_some() && success.value == member.value)
+        };
+        if !successes.iter().any(is_success)
+            && let Some(rank) = rank(member, &common)
+            && best.is_none_or(|(best_rank, _)| rank < best_rank)
+        {
+            best = Some((rank, *member));
+        }
+    }
+    best.map(|(_, member)| member)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failing(members: &[(&'static str, i128)]) -> Option<&'static str> {
+        let members: Vec<_> =
+            members.iter().map(|&(name, value)| Enumerator { name, value: Some(value) }).collect();
+        Some(failing_member(&members)?.name)
+    }
+
+    #[test]
+    fn the_widest_not_supported_wins() {
+        let members = [
+            ("XY_OK", 0),
+            ("XY_ERROR", 1),
+            ("XY_MATRIX_TYPE_NOT_SUPPORTED", 2),
+            ("XY_NOT_SUPPORTED", 3),
+        ];
+        assert_eq!(failing(&members), Some("XY_NOT_SUPPORTED"));
+    }
+
+    #[test]
+    fn a_general_failure_wins_over_one_that_names_a_cause() {
+        let members = [("XY_OK", 0), ("XY_JPEG_NOT_SUPPORTED", 1), ("XY_ERROR_NOT_IMPLEMENTED", 2)];
+        assert_eq!(failing(&members), Some("XY_ERROR_NOT_IMPLEMENTED"));
+    }
+
+    #[test]
+    fn another_name_for_success_never_fails() {
+        assert_eq!(
+            failing(&[("XY_NO_ERROR", 0), ("XY_ERROR", 0), ("XY_BAD_SIZE", 4)]),
+            Some("XY_BAD_SIZE")
+        );
+        assert_eq!(failing(&[("XY_ERROR_NONE", 0), ("XY_ERROR_LAST", 1)]), None);
+    }
+
+    #[test]
+    fn a_request_to_call_again_is_no_failure() {
+        assert_eq!(
+            failing(&[
+                ("XY_CALL_PERFORM", -1),
+                ("XY_OK", 0),
+                ("XY_ERROR_AGAIN", 1),
+                ("XY_BUSY", 2)
+            ]),
+            None
+        );
+    }
+
+    #[test]
+    fn a_negative_failure_wins_where_there_is_one() {
+        assert_eq!(
+            failing(&[("XY_ERROR_IO", -2), ("XY_OK", 0), ("XY_UNSUPPORTED", 1)]),
+            Some("XY_ERROR_IO")
+        );
+    }
+
+    #[test]
+    fn status_types_are_told_by_their_last_word() {
+        for name in ["hipError_t", "CURLMcode", "lzma_ret", "VkResult", "HSAKMT_STATUS"] {
+            assert!(names_a_status_type(name), "{name}");
+        }
+        for name in ["xy_status_kind", "secret_t", "xy_mode"] {
+            assert!(!names_a_status_type(name), "{name}");
+        }
+    }
+}
