@@ -1,6 +1,6 @@
 //! The CMake package, on the example project, under Ninja and Make.
 
-use crate::support::{Project, words};
+use crate::support::{Project, dependency, words};
 
 /// The example in a folder with a space in its name, configured and built once.
 struct Build(Project);
@@ -361,4 +361,58 @@ fn a_nested_export_header_is_found_and_installed_with_the_other_headers() {
             assert!(project.read("usr/share/xy.cmake").contains("}/headers/v1\""));
         }
     }
+}
+
+/// Builds a stub and a loader with one release of CMake, also after a header has been edited.
+fn check_release(name: &str, options: &str) {
+    let cmake = dependency(&format!("cmake-{name}/cmake/data/bin/cmake"));
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let project = conditional_project(
+            "C CXX",
+            r"
+            rocm_gen_stub_library(xy HEADER inc/xy.h ALL EXPORT_HEADER xy/export.h)
+            rocm_gen_stub_library(two HEADER inc/xy.h LOADER libxy.so LANGUAGE C DEFINITIONS BETA)
+            rocm_gen_stub_coverage(coverage LIBRARY xy)
+            rocm_gen_abi_check(abi BASELINE abi.yaml LIBRARY xy)
+            ",
+        );
+        project.write("launch", "#!/bin/sh\nexec \"$@\"\n");
+        project.ok(&format!(
+            "chmod +x launch; rocm-gen cmake --output package
+             CXX=\"$PWD/launch g++\" '{cmake}' -Werror=dev -S p -B b -G '{generator}' -DRocmGen_DIR=$PWD/package {options}"
+        ));
+        let built_api = |library: &str| {
+            let build = format!("sleep 0.05; '{cmake}' --build b >&2");
+            words(
+                &project
+                    .ok(&format!("{build}; nm -Dj --defined-only b/{library} | grep -v loader")),
+            )
+            .join(" ")
+        };
+        assert_eq!(built_api("libxy.so"), "xy_a xy_own");
+        assert_eq!(built_api("libtwo.so"), "xy_a xy_beta");
+        project.replace("p/inc/xy.h", "xy_a(", "xy_b(");
+        assert_eq!(built_api("libxy.so"), "xy_b xy_own");
+        let idle = project.ok(&format!("'{cmake}' --build b"));
+        assert!(!idle.contains("Generating") && !idle.contains("Building"), "{idle}");
+        project.ok(&format!("'{cmake}' --build b --target abi_update; grep xy_b p/abi.yaml"));
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_oldest_cmake_works() {
+    check_release("oldest", "");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_cmake_of_ubuntu_22_04_works() {
+    check_release("ubuntu", "");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_newest_cmake_works_with_short_object_folders() {
+    check_release("newest", "-DCMAKE_INTERMEDIATE_DIR_STRATEGY=SHORT");
 }

@@ -83,15 +83,7 @@ fn a_stamp_is_touched_on_every_run_and_is_the_depfiles_target() {
     assert_ne!(project.stamp("new/stamp"), old);
     assert_eq!(
         words(&project.read("deps.d")),
-        [
-            "new/stamp:",
-            "\\",
-            "include/CL",
-            "\\",
-            "include/CL/cl.h",
-            "include/CL:",
-            "include/CL/cl.h:"
-        ]
+        ["new/stamp:", "\\", "include/CL", "\\", "include/CL/cl.h"]
     );
 }
 

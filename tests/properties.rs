@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use rocm_gen_cfront::{Arena, Compiler, Flags, Input, Language, Preprocessor, Unit};
-use rocm_gen_parse::c::expression::evaluate;
+use rocm_gen_cfront::{Arena, Flags, Input, Language, Preprocessor, Toolchain, Unit};
 use rocm_gen_parse::c::{Lexer, Token};
 use rocm_gen_parse::yaml;
 use rocm_gen_parse::{Diagnostics, Source};
@@ -21,16 +20,19 @@ fn tokens(source: &Source) -> Vec<Token<'_>> {
 }
 
 /// Calls `read` with `text` as the one header of a C++ source.
-fn with_input<T>(text: &str, read: impl for<'a> FnOnce(Input<'_, 'a>, &'a Arena) -> T) -> T {
-    let (arena, flags) = (Arena::default(), Flags::default());
-    let compiler = &Compiler::new(&flags, Language::Cxx).unwrap();
+fn with_input<T>(
+    text: &str,
+    read: impl for<'a> FnOnce(Input<'_, 'a>, &mut Toolchain, &'a Arena) -> T,
+) -> T {
+    let arena = Arena::default();
+    let mut toolchain = Toolchain::new(&Flags::default(), Language::Cxx).unwrap();
     let headers = &[arena.add_source(Source::new("in.h", text))];
-    read(Input { headers, prelude: "", flags: &flags, compiler, watched: &[] }, &arena)
+    read(Input { headers, ..Input::default() }, &mut toolchain, &arena)
 }
 
 fn preprocess(text: &str) -> Vec<String> {
-    with_input(text, |input, arena| {
-        let mut preprocessor = Preprocessor::new(input, arena).unwrap();
+    with_input(text, |input, toolchain, arena| {
+        let mut preprocessor = Preprocessor::new(input, toolchain, arena);
         let mut tokens = Vec::new();
         while let Some(token) = preprocessor.next_token().unwrap() {
             if token.span().source.path().ends_with("in.h") {
@@ -116,13 +118,12 @@ fn constant_expressions_agree_with_the_compiler() {
     let answers = Project::with(&[("main.cpp", &program)])
         .ok("c++ -std=c++17 -w -fwrapv main.cpp && ./a.out");
     assert_eq!(answers.lines().count(), expressions.len());
-    for (text, answer) in expressions.iter().zip(answers.lines()) {
-        assert_eq!(
-            evaluate(&tokens(&Source::new("", text)), &mut ()).unwrap().value.to_string(),
-            answer,
-            "{text}"
-        );
-    }
+    with_input("#include <stdint.h>", |input, toolchain, arena| {
+        let mut unit = Unit::read(input, toolchain, arena).unwrap();
+        for (text, answer) in expressions.iter().zip(answers.lines()) {
+            assert_eq!(unit.constant(text).unwrap().value.to_string(), answer, "{text}");
+        }
+    });
 }
 
 #[test]
@@ -249,7 +250,8 @@ fn any_cut_of_a_header_or_yaml_gives_a_result_or_a_diagnostic() {
         + &project.read("include/tiny/tiny.h")
         + "#define F(a, ...) #a ## R\"x(é)x\" 'c' \\\n F(1)";
     for text in (0..header.len()).filter_map(|end| header.get(..end)) {
-        if let Some(error) = with_input(text, |input, arena| Unit::read(input, false, arena).err())
+        if let Some(error) =
+            with_input(text, |input, toolchain, arena| Unit::read(input, toolchain, arena).err())
         {
             assert!(error.to_string().starts_with("in.h:"), "{error}");
         }

@@ -49,7 +49,7 @@ fn bad_baselines() {
     let mut transcript = with_header();
     transcript.run(WRITE);
     let edits = [
-        "s/^version: 1/version: 2\\nmore: 1/",
+        "s/^version: 2/version: 3\\nmore: 1/",
         "s/^target: .*/target: vax/",
         "s/  xy_close.*/&\\n&/",
         "s/(xy_handle)/(xy_handle/",

@@ -16,5 +16,5 @@ fn example_is_generated_byte_for_byte() {
 #[test]
 #[ignore = "needs cargo xtask platforms"]
 fn aarch64_records_are_laid_out_as_gcc_does() {
-    layouts::check_generated("aarch64-linux-gnu", "aarch64-linux-gnu-gcc");
+    layouts::check_generated("--target aarch64-linux-gnu", "aarch64-linux-gnu-gcc");
 }

@@ -121,7 +121,7 @@ fn paths_and_flags_may_be_spelt_as_on_windows() {
 #[test]
 #[ignore = "needs cargo xtask platforms"]
 fn records_are_laid_out_as_mingw_does() {
-    layouts::check_generated("x86_64-windows-gnu", MINGW);
+    layouts::check_generated("--target x86_64-windows-gnu", MINGW);
 }
 
 const DLL_PROJECT: &str = "

@@ -2,6 +2,7 @@
 
 use super::c_api;
 use crate::support::Outcome;
+use crate::support::{Project, repository};
 
 const WRITE: &str = "rocm-gen stub --mode abi --header inc/xy.h --output abi.yaml";
 const DIFF: &str = "rocm-gen stub diff abi.yaml --header inc/xy.h";
@@ -117,14 +118,17 @@ fn what_apis_do_on_purpose_is_no_break() {
 }
 
 #[test]
-fn a_layout_that_is_not_known_never_passes_as_unchanged() {
+fn an_unknown_layout_is_passed_over_only_if_the_baseline_has_it_so() {
     for declarations in [
         "struct s { missing_t a; }; void f(struct s*);",
         "void f(missing_t*);",
         "enum e { A = MISSING }; void f(void);",
     ] {
         let project = c_api(&format!("#include <missing.h>\n{declarations}"));
-        project.warns(WRITE, &["is unknown, and will fail `stub diff`"]);
+        project.warns(WRITE, &["is unknown, so `stub diff` cannot compare"]);
+        project.warns(DIFF, &["is unknown, so `stub diff` cannot compare"]);
+        project.write("there/missing.h", "typedef int missing_t;\n#define MISSING 1");
+        project.ok(&format!("{DIFF} -Ithere; {WRITE} -Ithere"));
         assert!(project.fails(DIFF, &[]).stdout.contains("unknown in the new version"));
     }
 }
@@ -216,4 +220,27 @@ fn ctest_fails_on_a_break_until_the_baseline_is_updated() {
         failed.exits(8, &["char[8] -> char[9]", "2 tests failed"]);
         project.ok(&format!("{update}; cmake --build build; {test}"));
     }
+}
+
+#[test]
+fn a_baseline_of_version_1_opens_and_its_header_passes() {
+    let project = Project::new();
+    project.ok(&format!("cp '{}/tests/stub/released'/* .", repository().display()));
+    for (baseline, options) in [("as-cxx.yaml", ""), ("as-c.yaml", "-std=c11")] {
+        let diff = format!("rocm-gen stub diff {baseline} {options} --header");
+        project.ok(&format!("{diff} xy.h"));
+        project.ok("sed 's/int count;/long count;/' xy.h > changed.h");
+        assert!(project.fails(&format!("{diff} changed.h"), &[]).stdout.contains("count"));
+    }
+}
+
+#[test]
+fn the_types_are_those_of_c_where_the_header_is_valid_c() {
+    let project = c_api("int xy_scale(const xy_complex* factor);");
+    let types = "#ifdef __cplusplus\ntemplate <class T> struct xy_pair { T x, y; };\ntypedef xy_pair<float> xy_complex;\n\
+                 #else\ntypedef struct { float x, y; } xy_complex;\n#endif\n";
+    project.write("inc/xy.h", types.to_owned() + &project.read("inc/xy.h"));
+    assert_eq!(project.run(&format!("{WRITE}; {DIFF}")).exits(0, &[]).stderr, "");
+    project.replace("inc/xy.h", "float x, y", "double x, y");
+    assert!(project.fails(DIFF, &[]).stdout.contains("xy_complex"));
 }

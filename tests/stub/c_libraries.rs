@@ -1,5 +1,7 @@
 //! Debian's C libraries, from their headers alone.
 
+use std::collections::BTreeSet;
+
 use super::clang;
 use crate::support::{Project, STRICT, compilers, dependency, words};
 
@@ -39,7 +41,14 @@ fn check_library(header: &str, own: &str) {
         .map(|symbol| symbol.name.as_str())
         .collect();
     expected.sort_unstable();
-    assert_eq!(words(&project.ok(&format!("rocm-gen stub list {reading} -std=gnu17"))), expected);
+    // C++ callers see more: what is behind `_GNU_SOURCE`, and GMP's functions for `FILE`.
+    let in_cxx = clang::external_symbols(&project, header, &format!("-x c++ {flags}"));
+    let own_in_cxx = in_cxx
+        .iter()
+        .filter(|symbol| symbol.file.contains(own) && !symbol.name.starts_with("operator"));
+    let all: BTreeSet<&str> =
+        own_in_cxx.map(|symbol| symbol.name.as_str()).chain(expected.iter().copied()).collect();
+    assert_eq!(words(&project.ok(&format!("rocm-gen stub list {reading}"))), Vec::from_iter(all));
 
     let addresses: String =
         expected.iter().map(|name| format!("#undef {name}\n(void*)&{name},\n")).collect();

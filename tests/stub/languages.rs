@@ -56,22 +56,85 @@ fn a_header_for_c_alone_that_cxx_would_need_asks_for_a_c_output() {
     let project = plain_c(
         "struct __attribute__((packed)) xy_pair { char new; int b; };\nstruct xy_pair xy_a(void);",
     );
-    project.fails(
-        &format!("{STUB} -o stub.cpp"),
-        &["xy.h:2:", "valid only as C", "name the output .c"],
-    );
+    project
+        .fails(&format!("{STUB} -o stub.cpp"), &["xy.h:2:", "not valid C++", "name the output .c"]);
     assert_eq!(defined(&project, "stub.c"), ["xy_a"]);
 }
 
 #[test]
-fn a_header_for_cxx_alone_keeps_its_symbols_and_refuses_a_c_output() {
+fn a_header_for_cxx_alone_keeps_its_symbols_in_either_language() {
     let project = plain_c("xy_status xy_a(int n = 0);");
     assert_eq!(defined(&project, "stub.cpp"), ["_Z4xy_ai"]);
-    project.fails(&format!("{STUB} -o stub.c"), &["xy.h:2:", "not valid C", ".cpp"]);
+    assert_eq!(defined(&project, "stub.c"), ["_Z4xy_ai"]);
     assert_eq!(
         project.ok(&format!("{STUB} --extern-c -qo stub.cpp; c++ -Iinc -c stub.cpp; nm -j stub.o")),
         "xy_a\n"
     );
+    project.append(
+        "inc/xy.h",
+        "\nstruct xy_guard { int n; ~xy_guard() {} };\nxy_status xy_b(xy_guard guard);",
+    );
+    project.fails(&format!("{STUB} -o stub.c"), &["xy.h:2:", "not valid C", "`xy_b`", ".cpp"]);
+}
+
+#[test]
+fn what_only_cxx_callers_see_is_defined_in_either_language() {
+    let declarations = r"
+        #include <sys/types.h>
+        xy_status xy_open(void);
+        #ifdef _GNU_SOURCE
+        typedef struct { xy_status status; off64_t size; } xy_large;
+        xy_large xy_open64(off64_t offset, xy_status* status);
+        extern const int xy_limit64;
+        #endif
+        #ifndef __cplusplus
+        typedef xy_status xy_call(int);
+        xy_call xy_c_only;
+        #endif
+        ";
+    for project in [plain_c(declarations), c_api(declarations)] {
+        for source in ["stub.c", "stub.cpp"] {
+            assert_eq!(
+                defined(&project, source),
+                ["xy_c_only", "xy_limit64", "xy_open", "xy_open64"]
+            );
+            let statements = r#"xy_status s = XY_OK; xy_large l = xy_open64(1, &s); printf("%d %d %d", l.status, s, xy_c_only(1));"#;
+            assert_eq!(run_c(&project, statements, "-D_GNU_SOURCE stub.o"), "7 7 7");
+        }
+    }
+}
+
+#[test]
+fn a_status_is_spelt_as_each_language_has_it() {
+    let header = r#"
+        #ifdef __cplusplus
+        enum class xy_status : short { XY_OK, XY_FAILED = 3 };
+        extern "C" {
+        #else
+        enum xy_status_e { XY_OK, XY_FAILED = 3 };
+        typedef enum xy_status_e xy_status;
+        #endif
+        xy_status xy_a(void);
+        #ifdef __cplusplus
+        }
+        #endif
+        "#;
+    let project = Project::new();
+    project.fixture("inc/xy.h", header);
+    for source in ["stub.c", "stub.cpp"] {
+        assert_eq!(defined(&project, source), ["xy_a"]);
+        assert_eq!(run_c(&project, r#"printf("%d", (short)xy_a());"#, "stub.o"), "3");
+    }
+}
+
+#[test]
+fn a_declaration_that_one_language_alone_sees_and_that_cannot_be_read_is_an_error() {
+    for condition in ["ifdef", "ifndef"] {
+        let project = c_api(&format!(
+            "xy_status xy_a(void);\n#{condition} __cplusplus\nxy_status xy_b(int) 1;\n#endif"
+        ));
+        project.fails("rocm-gen stub list --header inc/xy.h", &["xy.h:8:", "cannot be read"]);
+    }
 }
 
 #[test]
@@ -84,7 +147,7 @@ fn where_the_languages_ask_for_different_symbols_both_are_defined() {
     assert_eq!(listed(&project, ""), ["xy_a", "xy_late", "xy_split"]);
     assert_eq!(defined(&project, "stub.cpp"), ["_Z7xy_latei", "xy_a", "xy_late", "xy_split"]);
     assert_eq!(run_c(&project, r#"printf("%d %d", xy_late(1), xy_split());"#, "stub.cpp"), "7 7");
-    assert_eq!(defined(&project, "stub.c"), ["xy_a", "xy_late", "xy_split"]);
+    assert_eq!(defined(&project, "stub.c"), ["_Z7xy_latei", "xy_a", "xy_late", "xy_split"]);
 }
 
 #[test]

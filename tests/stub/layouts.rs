@@ -63,8 +63,14 @@ pub fn check(project: &Project, reading: &str, compiler: &str) -> usize {
     }
     project.write("check.c", source);
     let assembly = project.ok(&format!("{compiler} -w -O2 -S check.c -o -"));
-    let wrong: Vec<&str> = assembly.lines().filter(|line| line.contains("WRONG")).collect();
-    assert!(wrong.is_empty(), "{compiler}: {wrong:#?}");
+    let is_text = |line: &&str| line.contains("\"WRONG ");
+    let wrong: Vec<&str> = assembly.lines().filter(is_text).collect();
+    let header = project.read("all.h");
+    let definition = |claim: &&str| {
+        let record = claim.split([' ', '.', '"', '\\']).rfind(|word| word.starts_with('r'))?;
+        header.lines().find(|line| line.contains(&format!(" {record} {{")))
+    };
+    assert!(wrong.is_empty(), "{compiler}: {}\n{:?}", wrong[0], definition(&wrong[0]));
     count
 }
 
@@ -73,14 +79,16 @@ struct Integer {
     bits: u32,
 }
 
-const INTEGERS: [Integer; 5] = [
+const INTEGERS: [Integer; 7] = [
     Integer { name: "unsigned char", bits: 8 },
     Integer { name: "short", bits: 16 },
     Integer { name: "int", bits: 32 },
     Integer { name: "unsigned long", bits: 32 },
     Integer { name: "long long", bits: 64 },
+    Integer { name: "aligned_int", bits: 32 },
+    Integer { name: "loose_long", bits: 64 },
 ];
-const OTHERS: [&str; 11] = [
+const OTHERS: [&str; 14] = [
     "_Bool",
     "float",
     "double",
@@ -92,6 +100,9 @@ const OTHERS: [&str; 11] = [
     "four_floats",
     "two_shorts",
     "aligned_int",
+    "loose_long",
+    "loose_pair",
+    "loose_again",
 ];
 const START: &str = "
 enum __attribute__((packed)) small { SMALL = 200 };
@@ -99,6 +110,10 @@ enum plain { PLAIN = -1 };
 typedef float four_floats __attribute__((vector_size(16)));
 typedef short two_shorts __attribute__((vector_size(4)));
 typedef int aligned_int __attribute__((aligned(8)));
+typedef long long loose_long __attribute__((aligned(2)));
+typedef struct { double a; char b; } tight_pair;
+typedef tight_pair loose_pair __attribute__((aligned(4)));
+typedef loose_long loose_again;
 ";
 
 struct Generator {
@@ -126,10 +141,18 @@ impl Generator {
         for _ in 0..self.random.u32(1..6) {
             self.member_count += 1;
             let name = format!("m{}", self.member_count);
-            let integer = self.random.choice(&INTEGERS).unwrap();
+            // A few of these would make most records unknown.
+            let is_rare = self.one_in(12);
+            let integer = self.random.choice(&INTEGERS[..if is_rare { 7 } else { 5 }]).unwrap();
             let bits = self.random.u32(1..=integer.bits);
             let attribute = self.attribute();
             text += &match self.random.u32(..10) {
+                0 if is_rare => format!(
+                    "{} {name} : {bits} __attribute__((aligned({}))); ",
+                    integer.name,
+                    1 << self.random.u32(..5)
+                ),
+                1 => format!("{} {name} : {bits} {attribute}; ", integer.name),
                 0..3 => format!("{} {name} : {bits}; ", integer.name),
                 3 if self.one_in(2) => format!("char {name}; {} : {bits}; ", integer.name),
                 3 => format!("int {name} : 3; {} : 0; ", integer.name),
@@ -140,7 +163,9 @@ impl Generator {
                 5 if !self.earlier.is_empty() => {
                     format!("{} {name} {attribute}; ", self.random.choice(&self.earlier).unwrap())
                 }
-                6 => format!("{} {name}[{}] {attribute}; ", integer.name, self.random.u32(1..6)),
+                6 if !is_rare => {
+                    format!("{} {name}[{}] {attribute}; ", integer.name, self.random.u32(1..6))
+                }
                 7 => format!("{} {name} {attribute}; ", integer.name),
                 _ => format!("{} {name} {attribute}; ", self.random.choice(OTHERS).unwrap()),
             };
@@ -154,7 +179,11 @@ impl Generator {
         let mut members = self.members(0);
         if keyword == "struct" && self.one_in(10) {
             members += "double flexible[];";
-        } else if self.earlier.len() < 20 {
+        } else if self.earlier.len() < 20
+            && !members.contains("aligned")
+            && !members.contains("loose_long")
+            || self.one_in(40)
+        {
             self.earlier.push(name.clone());
         }
         let mut text = format!("{name} {{ {members} }} {};\n", self.attribute());
@@ -166,9 +195,9 @@ impl Generator {
     }
 }
 
-/// Compares 300 generated records. `LAYOUT_SEED` picks others.
+/// Compares 300 generated records, which are read with the options `toolchain`. `LAYOUT_SEED` picks others.
 #[track_caller]
-pub fn check_generated(target: &str, compiler: &str) {
+pub fn check_generated(toolchain: &str, compiler: &str) {
     let seed = std::env::var("LAYOUT_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut generator =
         Generator { random: fastrand::Rng::with_seed(seed), member_count: 0, earlier: Vec::new() };
@@ -177,19 +206,27 @@ pub fn check_generated(target: &str, compiler: &str) {
         header += &generator.record(index);
     }
     let project = Project::with(&[("all.h", &header)]);
-    let reading = format!("--header all.h -std=gnu11 --target {target}");
-    assert_eq!(check(&project, &reading, compiler), 300);
+    let known = check(&project, &format!("--header all.h -std=gnu11 {toolchain}"), compiler);
+    // The others have what compilers disagree on, and are unknown.
+    let is_clang_for_mingw = compiler.contains("clang") && compiler.contains("windows-gnu");
+    assert!(known > if is_clang_for_mingw { 90 } else { 200 }, "only {known} layouts are known");
 }
 
 #[test]
 fn generated_records_are_laid_out_as_the_c_compiler_does() {
-    check_generated(&format!("{}-linux-gnu", std::env::consts::ARCH), "cc");
+    check_generated("--compiler cc", "cc");
 }
 
 #[test]
 #[ignore = "needs cargo xtask test"]
 fn generated_records_are_laid_out_as_clang_does_for_each_target() {
-    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu", "x86_64-windows-msvc"] {
-        check_generated(target, &format!("clang --target={target}"));
+    for target in
+        ["x86_64-linux-gnu", "aarch64-linux-gnu", "x86_64-windows-msvc", "x86_64-windows-gnu"]
+    {
+        check_generated(
+            &format!("--compiler clang --target {target}"),
+            &format!("clang --target={target}"),
+        );
     }
+    check_generated("--target x86_64-windows-msvc", "clang --target=x86_64-windows-msvc");
 }

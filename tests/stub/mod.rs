@@ -11,9 +11,11 @@ pub mod layouts;
 mod libraries;
 mod loader;
 mod modes;
+mod option_mixes;
 mod ownership;
 mod reading;
 mod rocm;
+mod toolchain;
 
 use crate::support::{Project, STRICT, words};
 

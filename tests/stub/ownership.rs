@@ -71,9 +71,9 @@ fn several_headers_give_one_stub() {
     project.append("inc/xy.h", "#include \"unguarded.h\"\n");
     let headers = "--header inc/xy.h --header inc/extra.h --header inc/unguarded.h";
     let symbols = project.ok(&format!(
-        "rocm-gen stub {headers} --mode stub -qo stub.c; cc -Iinc -c stub.c; nm -j stub.o"
+        "rocm-gen stub {headers} --mode stub -qo stub.c; cc -Iinc -c stub.c; LC_ALL=C nm -j stub.o"
     ));
-    assert_eq!(words(&symbols), ["extra", "unguarded", "xy_a"]);
+    assert_eq!(words(&symbols), ["_Z5extrav", "_Z9unguardedv", "extra", "unguarded", "xy_a"]);
 }
 
 #[test]

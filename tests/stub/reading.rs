@@ -32,7 +32,7 @@ fn includes_are_searched_as_a_compiler_would() {
 #[test]
 fn a_missing_include_is_a_warning_if_it_may_hold_api() {
     let project = api(
-        "#include \"xy-export.h\"\n#include <hip/hip_runtime.h>\n#include \"xy_more.h\"\nAPI st xyA();",
+        "#include \"xy-export.h\"\n#include <rocjpeg/rocjpeg.h>\n#include \"xy_more.h\"\nAPI st xyA();",
     );
     let stderr =
         project.warns(&format!("rocm-gen stub list {XY}"), &["xy.h:7:", "xy_more.h", "-I"]).stderr;

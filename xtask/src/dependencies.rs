@@ -17,6 +17,9 @@ const DEBIAN_C_LIBRARIES: &str = "libbz2-dev libcap-dev libcurl4-openssl-dev lib
                                   libyaml-dev libyaml-0-2 zlib1g-dev zlib1g";
 /// CMake is the version that ROCm's own build needs.
 const PYTHON: &str = "cmake==3.25.2 maturin==1.17.3 ninja==1.13.2 py-rattler==0.30.0";
+/// The oldest CMake that the package works with, Ubuntu 22.04's, and the newest.
+const OTHER_CMAKES: [(&str, &str); 3] =
+    [("oldest", "3.14.4.post1"), ("ubuntu", "3.22.6"), ("newest", "4.5.2")];
 
 pub struct Dependencies<'s> {
     shell: &'s Shell,
@@ -33,6 +36,9 @@ impl<'s> Dependencies<'s> {
         self.conda("catch2", "3.8.1")?;
         self.conda("opencl-headers", "2025.06.13")?;
         self.gnu_time()?;
+        for (name, version) in OTHER_CMAKES {
+            self.pip(&format!("cmake-{name}"), &format!("cmake=={version}"))?;
+        }
         self.provide_build_tools()?;
         if !has_program(self.shell, "clang++") {
             self.provide_clang()?;
@@ -87,8 +93,12 @@ impl<'s> Dependencies<'s> {
     }
 
     fn python(&self) -> anyhow::Result<PathBuf> {
-        self.once("python", PYTHON, |folder| {
-            let packages = PYTHON.split_whitespace();
+        self.pip("python", PYTHON)
+    }
+
+    fn pip(&self, name: &str, packages: &str) -> anyhow::Result<PathBuf> {
+        self.once(name, packages, |folder| {
+            let packages = packages.split_whitespace();
             Ok(cmd!(self.shell, "python3 -m pip install --quiet --target {folder} {packages...}")
                 .env("PIP_ROOT_USER_ACTION", "ignore")
                 .run()?)

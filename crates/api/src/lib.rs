@@ -1,23 +1,37 @@
-//! Selects the API of a library from what its headers declare.
-#![expect(missing_docs, reason = "the model is documented as it is finished")]
+//! Turns the declarations in a library's headers into one finished model of its C API.
+//!
+//! [`Settings::resolve`] joins the user's [`Request`] with a [`Preset`], and [`Api::read`] does the
+//! rest. What it returns needs no preprocessor, and is the same whatever is made from it.
+//!
+//! ```
+//! use rocm_gen_api::{Api, Request, Settings};
+//! use rocm_gen_cfront::Arena;
+//! use rocm_gen_parse::Diagnostics;
+//!
+//! let folder = tempfile::tempdir().unwrap();
+//! let header = folder.path().join("xy.h");
+//! std::fs::write(&header, "#define XY_LIMIT (2 * 4)\nint xy_open(void);").unwrap();
+//!
+//! let arena = Arena::default();
+//! let settings = Settings::resolve(Request { headers: vec![header], ..Request::default() }).unwrap();
+//! let api = Api::read(settings, &arena, &mut Diagnostics::default()).unwrap();
+//! assert_eq!(api.symbols[0].link_name.text, Some("xy_open"));
+//! assert_eq!(api.constants[0].value, 8);
+//! ```
 
-mod api;
-mod c_callers;
-mod headers;
 mod mangle;
-mod ownership;
+mod model;
+mod names;
 mod presets;
-mod reading;
-mod report;
+mod read;
 mod request;
-mod select;
-mod values;
-mod words;
+mod word_lists;
 
-pub use api::{Api, ApiFunction, ApiVariable};
 pub use mangle::itanium_prefix;
-pub use ownership::{FileSet, add_own_headers};
-pub use report::{MOST_LISTED, with_all_names};
-pub use request::{Request, Settings};
-pub use values::Value;
-pub use words::{qualified, words};
+pub use model::{
+    Api, ByLanguage, Constant, Declared, Expression, Given, Headers, LinkName, NamedEnum, Symbol,
+    TypeResult, integer_literal,
+};
+pub use names::{qualified, words};
+pub use presets::{Preset, PresetFunction};
+pub use request::{Exclusions, Request, Returns, Settings, Wanted};

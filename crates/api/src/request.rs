@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use regex::Regex;
-use rocm_gen_cfront::{Flags, Language, Triple};
+use rocm_gen_cfront::Flags;
 use rocm_gen_parse::c::to_identifier;
 use rocm_gen_parse::{Diagnostic, folder};
 
@@ -18,8 +18,6 @@ pub struct Request {
     pub api: Option<String>,
     /// How the headers are compiled.
     pub flags: Flags,
-    /// The language of the source to write, if its name tells.
-    pub output_language: Option<Language>,
     /// Macros that mark the API's functions.
     pub export_macros: Vec<String>,
     /// How the names of the API's functions start.
@@ -28,19 +26,77 @@ pub struct Request {
     pub status_type: Option<String>,
     /// The status that a stub returns.
     pub return_value: Option<String>,
+    /// The results of some functions.
+    pub returns: Vec<Returns>,
+    /// The enums to give names to.
+    pub enums: Vec<String>,
     /// How generated code includes the headers.
     pub includes: Vec<String>,
     /// Patterns for names to leave out.
     pub exclude: Vec<Regex>,
     /// Whether C++ callers wrap the headers in `extern "C"`.
     pub extern_c: bool,
+    /// What the API has to have.
+    pub wanted: Wanted,
+    /// Whether C++ gives the types where both languages accept the headers, as in a baseline of version 1.
+    pub prefers_cxx_types: bool,
+}
+
+/// What an API is read for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wanted {
+    /// Its symbols, of which it has to have one.
+    #[default]
+    Symbols,
+    /// Its types, so that nothing about its symbols is reported.
+    Types,
+}
+
+/// `--returns NAME=EXPR`.
+#[derive(Clone, Debug)]
+pub struct Returns {
+    /// A function, or a type that functions return.
+    pub name: String,
+    /// A C expression.
+    pub expression: String,
+}
+
+impl std::str::FromStr for Returns {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('=') {
+            Some((name, expression)) if !expression.trim().is_empty() => {
+                Ok(Self { name: name.trim().to_owned(), expression: expression.to_owned() })
+            }
+            _ => Err("expected NAME=EXPR"),
+        }
+    }
+}
+
+/// The names that `--exclude` or the preset leaves out.
+#[derive(Debug)]
+pub struct Exclusions {
+    patterns: Vec<Regex>,
+    not_exported: &'static [&'static str],
+}
+
+impl Exclusions {
+    /// Whether `name` is among them.
+    pub fn has(&self, name: &str) -> bool {
+        self.not_exported.contains(&name)
+            || self.patterns.iter().any(|pattern| pattern.is_match(name))
+    }
 }
 
 /// A [`Request`] that has been checked, with its preset.
 #[derive(Debug)]
 pub struct Settings {
-    pub request: Request,
-    pub preset: Option<&'static Preset>,
+    pub(crate) request: Request,
+    pub(crate) preset: Option<&'static Preset>,
+    pub(crate) exclusions: Exclusions,
+    /// Whether the headers are read with HIP's platform macro.
+    pub(crate) uses_hip: bool,
 }
 
 impl Settings {
@@ -59,51 +115,48 @@ impl Settings {
             }
             check_include(include)?;
         }
-        let mut settings = Self { request, preset: None };
+        let exclusions = Exclusions { patterns: request.exclude.clone(), not_exported: &[] };
+        let uses_hip = preset.is_some_and(|preset| preset.uses_hip);
+        let mut settings = Self { request, preset: None, exclusions, uses_hip };
         if let Some(preset) = preset {
             settings.apply(preset);
         }
         Ok(settings)
     }
 
-    /// Reads the headers for `target`, unless an option or a compiler says for which.
-    pub fn default_to_target(&mut self, target: Triple) {
-        let flags = &mut self.request.flags;
-        if flags.target.is_none() && flags.compiler.is_empty() && target != Triple::host() {
-            flags.target = Some(target);
-        }
-    }
-
-    pub fn apply(&mut self, preset: &'static Preset) {
+    pub(crate) fn apply(&mut self, preset: &'static Preset) {
         self.preset = Some(preset);
+        self.exclusions.not_exported = preset.not_exported;
         if self.request.export_macros.is_empty() {
-            self.request.export_macros.extend(preset.export_macro.clone());
+            self.request.export_macros.extend(preset.export_macro.map(str::to_owned));
         }
         if self.request.prefixes.is_empty() {
-            self.request.prefixes.clone_from(&preset.prefixes);
+            self.request.prefixes.extend(preset.prefixes.iter().copied().map(str::to_owned));
         }
     }
 
     /// Whether a macro or a prefix says what the API is. If not, the headers' owner does.
-    pub fn selects_by_name(&self) -> bool {
+    pub(crate) fn selects_by_name(&self) -> bool {
         !self.request.export_macros.is_empty() || !self.request.prefixes.is_empty()
     }
 
-    /// Whether the headers have to be read as C.
-    pub fn demands_c(&self) -> bool {
-        self.request.output_language == Some(Language::C)
-            || self.request.flags.language() == Some(Language::C)
+    /// Whether nothing says what the API is, so that hipTensor's macro would pick its preset.
+    pub(crate) fn may_be_hiptensor(&self) -> bool {
+        self.preset.is_none() && !self.selects_by_name()
     }
 
-    /// The language of generated sources.
-    pub fn output_language(&self) -> Language {
-        self.request.output_language.or(self.request.flags.language()).unwrap_or(Language::Cxx)
+    /// The macros whose uses have to be seen.
+    pub(crate) fn watched_macros(&self) -> Vec<String> {
+        if self.may_be_hiptensor() {
+            return Preset::hiptensor().export_macro.into_iter().map(str::to_owned).collect();
+        }
+        self.request.export_macros.clone()
     }
 
     /// The start of the names that generated code adds.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         if let Some(preset) = self.preset {
-            return to_identifier(&preset.name);
+            return to_identifier(preset.name);
         }
         match self.request.prefixes.first().map(|prefix| prefix.trim_end_matches('_')) {
             Some(prefix) if !prefix.is_empty() => to_identifier(prefix),
@@ -111,19 +164,13 @@ impl Settings {
         }
     }
 
-    pub fn has_prefix(&self, name: &str) -> bool {
+    pub(crate) fn has_prefix(&self, name: &str) -> bool {
         self.request.prefixes.iter().any(|prefix| name.starts_with(prefix))
-    }
-
-    pub fn excludes(&self, name: &str) -> bool {
-        self.preset
-            .is_some_and(|preset| preset.not_exported.iter().any(|internal| internal == name))
-            || self.request.exclude.iter().any(|pattern| pattern.is_match(name))
     }
 }
 
 /// An `#include` has no escapes, so a name that would end it early cannot be written.
-pub fn check_include(include: &str) -> Result<(), Diagnostic> {
+pub(crate) fn check_include(include: &str) -> Result<(), Diagnostic> {
     let close = if include.starts_with('<') { '>' } else { '"' };
     let name = include[1..].strip_suffix(close).unwrap_or_default();
     if name.is_empty() || name.contains(close) || name.contains(char::is_control) {

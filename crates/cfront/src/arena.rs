@@ -1,21 +1,24 @@
 //! Owns the text and the types of the headers that are read, so that all else can borrow them.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use elsa::FrozenVec;
+use elsa::sync::{FrozenMap, FrozenVec};
 use rocm_gen_parse::{Diagnostic, Source};
-use rustc_hash::FxHashMap;
+use thread_local::ThreadLocal;
 
-/// Storage for one or more readings. Each file is looked for once, and read once.
+/// The text of a file, or `None` if there is no such file.
+type Loaded = Result<Option<Box<Source>>, Diagnostic>;
+
+/// Storage that readings on several threads share. Each file is looked for once, and read once.
 #[derive(Default)]
 pub struct Arena {
     sources: FrozenVec<Box<Source>>,
-    /// For each path that was tried, its place in `sources` if it is a file.
-    tried: RefCell<FxHashMap<OsString, Option<usize>>>,
-    values: Bump,
+    /// What has come of each path that was tried.
+    tried: FrozenMap<OsString, Box<OnceLock<Loaded>>>,
+    values: ThreadLocal<Bump>,
 }
 
 impl Arena {
@@ -25,31 +28,39 @@ impl Arena {
     }
 
     /// The text of the file at `path`, or `None` if there is no such file.
-    pub(crate) fn load(&self, path: &Path) -> Result<Option<&Source>, Diagnostic> {
-        if let Some(&known) = self.tried.borrow().get(path.as_os_str()) {
-            return Ok(known.map(|index| &self.sources[index]));
+    pub fn load(&self, path: &Path) -> Result<Option<&Source>, Diagnostic> {
+        let place = self.tried.insert_with(path.into(), Box::default);
+        let read = || Ok(if path.is_file() { Some(Box::new(Source::read(path)?)) } else { None });
+        match place.get_or_init(read) {
+            Ok(source) => Ok(source.as_deref()),
+            Err(error) => Err(error.clone()),
         }
-        let mut index = None;
-        if path.is_file() {
-            index = Some(self.sources.len());
-            self.add_source(Source::read(path)?);
+    }
+
+    /// The path of each file that has been loaded, in no particular order.
+    pub fn loaded_files(&self) -> Vec<&Path> {
+        let mut files = Vec::new();
+        for path in self.tried.keys_cloned() {
+            if let Some(Ok(Some(source))) = self.tried.get(&path).and_then(OnceLock::get) {
+                files.push(source.path());
+            }
         }
-        self.tried.borrow_mut().insert(path.into(), index);
-        Ok(index.map(|index| &self.sources[index]))
+        files
     }
 
     /// Keeps a value that needs no dropping.
-    pub fn keep<T>(&self, value: T) -> &T {
-        self.values.alloc(value)
+    #[expect(clippy::mut_from_ref, reason = "each call gives new memory")]
+    pub fn keep<T>(&self, value: T) -> &mut T {
+        self.values.get_or_default().alloc(value)
     }
 
     /// Keeps a copy of `values`.
     pub fn keep_slice<T: Copy>(&self, values: &[T]) -> &[T] {
-        self.values.alloc_slice_copy(values)
+        self.values.get_or_default().alloc_slice_copy(values)
     }
 
     /// Gives `text` the arena's lifetime.
     pub fn keep_text(&self, text: &str) -> &str {
-        self.values.alloc_str(text)
+        self.values.get_or_default().alloc_str(text)
     }
 }

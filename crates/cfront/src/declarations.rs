@@ -3,57 +3,32 @@
 use rocm_gen_parse::c::Token;
 
 use super::Language;
-use super::types::{Enum, Scopes, Signature, Type};
+use super::types::{Scopes, Signature, Type};
 
 /// What the headers outside the system's declare, in order.
 #[derive(Default)]
 pub struct Declarations<'a> {
-    /// While they are being read.
-    pub(crate) functions: Vec<Function<'a>>,
-    /// Each variable that is declared `extern` and not defined.
-    pub variables: Vec<Variable<'a>>,
-    /// Each enum that is defined.
-    pub enums: Vec<&'a Enum<'a>>,
+    /// Each function and variable outside any class, once however often it is declared.
+    pub objects: Vec<&'a Declaration<'a>>,
+    /// Each typedef, and each struct, union and enum that has a name or a body.
+    pub types: Vec<Type<'a>>,
     /// The declarations that could not be read.
     pub unreadable: Vec<Unreadable<'a>>,
     /// The classes, templates and operators for which a library would have C++ symbols.
     pub cxx_only: Vec<Mention<'a>>,
     /// Where a compiler would stop, though reading went on: mostly syntax of the other language.
     pub invalid: Vec<Fault<'a>>,
-    /// The first use of each name that stands for a type and is not declared.
+    /// Each use of a name that stands for a type and is not declared.
     pub unknown_types: Vec<Token<'a>>,
-    /// The first use of each word that was passed over, since it can only be an undefined macro.
+    /// Each use of a word that was passed over, since it can only be an undefined macro.
     pub unknown_macros: Vec<Token<'a>>,
     /// The structs and unions that a parameter list is the first to name.
     pub first_named_in_parameters: Vec<Type<'a>>,
 }
 
-/// A function that is declared outside any class.
+/// A function or a variable.
 #[derive(Clone, Copy)]
-pub struct Function<'a> {
-    /// Its name, where it is first declared.
-    pub name: Token<'a>,
-    /// The namespaces around it.
-    pub scopes: Scopes<'a>,
-    /// Its type.
-    pub signature: &'a Signature<'a>,
-    /// What names its symbol.
-    pub linkage: Linkage<'a>,
-    /// Who has to provide its code.
-    pub provider: Provider<'a>,
-    /// Whether a watched macro stands in a declaration of it.
-    pub is_marked: bool,
-    /// Whether it is declared never to return.
-    pub is_noreturn: bool,
-    /// Whether each declaration of it stands under `#ifdef __cplusplus`.
-    pub is_hidden_from_c: bool,
-    /// Whether a header of the C library declares it too.
-    pub is_in_c_library: bool,
-}
-
-/// A variable that a library has to define.
-#[derive(Clone, Copy)]
-pub struct Variable<'a> {
+pub struct Declaration<'a> {
     /// Its name, where it is first declared.
     pub name: Token<'a>,
     /// The namespaces around it.
@@ -62,9 +37,13 @@ pub struct Variable<'a> {
     pub ty: Type<'a>,
     /// What names its symbol.
     pub linkage: Linkage<'a>,
+    /// Who has to define it.
+    pub provider: Provider<'a>,
     /// Whether a watched macro stands in a declaration of it.
     pub is_marked: bool,
-    /// Whether each thread has its own.
+    /// Whether it is a function that is declared never to return.
+    pub is_noreturn: bool,
+    /// Whether it is a variable of which each thread has its own.
     pub is_thread_local: bool,
     /// Whether a header of the C library declares it too.
     pub is_in_c_library: bool,
@@ -90,23 +69,23 @@ pub struct VersionedSymbol<'a> {
     pub version: &'a str,
 }
 
-/// Who has to provide a function's code.
+/// Who has to define a function or variable.
 #[derive(Clone, Copy)]
 pub enum Provider<'a> {
     /// A library.
     Library,
     /// A library, for the calls that are not inlined. This is C99's `inline`.
-    LibraryAndInline,
-    /// The same, by GNU's `extern inline`. The definition is this one, which may be repeated.
+    LibraryAndInline(&'a InlineDefinition<'a>),
+    /// The same, by GNU's `extern inline`. Unlike that, it may be defined again.
     LibraryAndGnuInline(&'a InlineDefinition<'a>),
     /// No library, since each caller gets a copy. This is C++'s `inline`.
     EachCaller,
-    /// No library: the function is static, hidden, for a GPU, or defined for each includer.
+    /// No library: it is static, hidden, for a GPU, or defined for each includer.
     Nobody,
 }
 
 impl Provider<'_> {
-    /// Whether a library has to define the function.
+    /// Whether a library has to define it.
     pub fn is_library(self) -> bool {
         !matches!(self, Self::EachCaller | Self::Nobody)
     }
@@ -143,6 +122,8 @@ pub struct Fault<'a> {
 pub struct Unreadable<'a> {
     /// What it may declare.
     pub mention: Mention<'a>,
+    /// Its first token.
+    pub start: Token<'a>,
     /// Why it could not be read.
     pub fault: Fault<'a>,
     /// Whether it is a typedef, static or inline, and so has no symbol.

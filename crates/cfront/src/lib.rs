@@ -1,16 +1,19 @@
-//! C and C++ headers, from bytes to typed declarations.
+//! Reads C and C++ headers into typed declarations, as their compiler does.
+//!
+//! A [`Toolchain`] says what a compiler and its [`Flags`] decide. The [`Preprocessor`] turns the
+//! headers into tokens, and the parser those into the [`types`] and [`Declarations`] of a [`Unit`].
 //!
 //! ```
+//! use rocm_gen_cfront::{Arena, Flags, Input, Language, Toolchain, Unit};
 //! use rocm_gen_parse::Source;
-//! use rocm_gen_cfront::{Arena, Compiler, Flags, Input, Language, Unit};
 //!
-//! let (arena, flags) = (Arena::default(), Flags::default());
+//! let arena = Arena::default();
 //! let header = arena.add_source(Source::new("xy.h", "#define N (2 * 4)\nint xy_open(void);"));
-//! let compiler = Compiler::new(&flags, Language::C).unwrap();
-//! let input = Input { headers: &[header], prelude: "", flags: &flags, compiler: &compiler, watched: &[] };
-//! let mut unit = Unit::read(input, false, &arena).unwrap();
+//! let mut toolchain = Toolchain::new(&Flags::default(), Language::C).unwrap();
+//! let input = Input { headers: &[header], ..Input::default() };
+//! let mut unit = Unit::read(input, &mut toolchain, &arena).unwrap();
 //!
-//! assert_eq!(unit.functions[0].name.span().to_string(), "xy.h:2");
+//! assert_eq!(unit.declarations.objects[0].name.span().to_string(), "xy.h:2");
 //! assert_eq!(unit.constant("N").unwrap().value, 8);
 //! ```
 
@@ -21,18 +24,21 @@ mod preprocess;
 mod toolchain;
 pub mod types;
 mod unit;
+mod word_lists;
 
 pub use arena::Arena;
 pub use declarations::{
-    Declarations, Fault, Function, InlineDefinition, Linkage, Mention, Provider, Unreadable,
-    Variable, VersionedSymbol,
+    Declaration, Declarations, Fault, InlineDefinition, Linkage, Mention, Provider, Unreadable,
+    VersionedSymbol,
 };
-pub use preprocess::files::{Files, SkippedBranch};
-pub use preprocess::includes::{Folder, HeaderName, Inclusion, SearchPath, is_installation};
+pub use preprocess::files::Files;
+pub use preprocess::includes::{HeaderName, Inclusion};
 pub use preprocess::{Input, Preprocessed, Preprocessor};
-pub use toolchain::compile_commands::compiler_words;
-pub use toolchain::compiler::Compiler;
-pub use toolchain::flags::{Flags, Language, MacroOption, Standard};
+pub use toolchain::Toolchain;
+pub use toolchain::commands::{Compilation, compiler_words};
+pub use toolchain::flags::{Flags, MacroOption};
+pub use toolchain::search_path::{Folder, Search, SearchPath, is_installation};
+pub use toolchain::standard::{Language, Standard};
 pub use toolchain::target::Target;
 pub use toolchain::triple::{Cpu, System, Triple};
 pub use unit::Unit;

@@ -2,21 +2,20 @@
 
 use rocm_gen_parse::c::expression::Integer;
 use rocm_gen_parse::c::{Lexer, Macros, Token};
+use rocm_gen_parse::limits::FEATURE_TEST_DEPTH;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 
-use super::parser::{
-    Names, SystemPrototypes, {self},
-};
+use super::parser::Names;
 use super::types::Type;
-use super::{Arena, Declarations, Files, Function, Input, Language, Preprocessor, Target};
+use super::{Arena, Declarations, Files, Input, Language, Preprocessor, Target, parser};
+use crate::toolchain::features::Question;
+use crate::{Preprocessed, Toolchain};
 
 /// A translation unit. What the C library, the compiler and the OS declare serves only for its types.
 pub struct Unit<'a> {
     /// The language that it was read as.
     pub language: Language,
-    /// Each function once, however often it is declared. Members of classes are not among them.
-    pub functions: &'a [Function<'a>],
-    /// What else it declares.
+    /// What it declares.
     pub declarations: Declarations<'a>,
     /// The macros in force at its end.
     pub macros: Macros<'a>,
@@ -30,50 +29,42 @@ pub struct Unit<'a> {
 impl<'a> Unit<'a> {
     /// Reads the headers to their end. An error is one that reading cannot go on from.
     ///
-    /// With `is_extern_c`, C++ takes the headers as if they stood in an `extern "C"` block.
+    /// A reading that meets new feature tests is done again, once the compiler has answered them.
     pub fn read(
         input: Input<'_, 'a>,
-        is_extern_c: bool,
+        toolchain: &mut Toolchain,
         arena: &'a Arena,
     ) -> Result<Self, Diagnostic> {
-        let unit = Self::parse(input, is_extern_c, SystemPrototypes::Skip, arena)?;
-        if unit.names.needs_system_prototypes {
-            return Self::parse(input, is_extern_c, SystemPrototypes::Parse, arena);
+        let language = toolchain.language();
+        let linkage = if input.is_extern_c { Language::C } else { language };
+        let mut rounds = 0;
+        loop {
+            let mut preprocessor = Preprocessor::new(input, toolchain, arena);
+            let mut names = Names::new(arena, toolchain);
+            let declarations = parser::read(&mut preprocessor, &mut names, linkage);
+            let Preprocessed { macros, files, diagnostics, unanswered } = preprocessor.finish();
+            let Some(first) = unanswered.values().next() else {
+                return Ok(Self {
+                    language,
+                    declarations: declarations?,
+                    macros,
+                    files,
+                    diagnostics,
+                    names,
+                });
+            };
+            rounds += 1;
+            if rounds > FEATURE_TEST_DEPTH.value {
+                return Err(first.span().error(FEATURE_TEST_DEPTH.exceeded()));
+            }
+            let questions: Vec<Question> = unanswered.keys().cloned().collect();
+            toolchain.ask(&questions).map_err(|error| error.at(first.span()))?;
         }
-        Ok(unit)
-    }
-
-    fn parse(
-        input: Input<'_, 'a>,
-        is_extern_c: bool,
-        prototypes: SystemPrototypes,
-        arena: &'a Arena,
-    ) -> Result<Self, Diagnostic> {
-        let language = input.compiler.language;
-        let mut preprocessor = Preprocessor::new(input, arena)?;
-        let mut names = Names::new(arena, language, &preprocessor);
-        let linkage = if is_extern_c { Language::C } else { language };
-        let mut declarations = parser::read(&mut preprocessor, &mut names, linkage, prototypes)?;
-        let preprocessed = preprocessor.finish();
-        Ok(Self {
-            language,
-            functions: arena.keep_slice(&std::mem::take(&mut declarations.functions)),
-            declarations,
-            macros: preprocessed.macros,
-            files: preprocessed.files,
-            diagnostics: preprocessed.diagnostics,
-            names,
-        })
     }
 
     /// The machine that it was read for.
     pub fn target(&self) -> &Target {
         &self.names.target
-    }
-
-    /// The function `name` in the global namespace, or the first of its overloads.
-    pub fn function_named(&self, name: &'a str) -> Option<&Function<'a>> {
-        self.functions.get(self.names.function_index(name)?)
     }
 
     /// The type that `text` would name after the headers. A tag needs no keyword, even in C.
@@ -108,20 +99,21 @@ mod tests {
     use rocm_gen_parse::c::spell;
 
     use super::*;
-    use crate::{Compiler, Flags};
+    use crate::Flags;
 
     /// Reads `header` as C for `target`, and hands the result to `ask`.
     fn after<T>(header: &str, target: &str, ask: impl FnOnce(&mut Unit<'_>) -> T) -> T {
         let arena = Arena::default();
-        let flags = Flags { target: Some(target.parse().unwrap()), ..Flags::default() };
+        let mut flags = Flags::default();
+        flags.target = Some(target.parse().unwrap());
         let input = Input {
             headers: &[arena.add_source(Source::new("a.h", header))],
             prelude: "",
-            flags: &flags,
-            compiler: &Compiler::new(&flags, Language::C).unwrap(),
+            is_extern_c: false,
             watched: &[],
         };
-        ask(&mut Unit::read(input, false, &arena).unwrap())
+        ask(&mut Unit::read(input, &mut Toolchain::new(&flags, Language::C).unwrap(), &arena)
+            .unwrap())
     }
 
     const LINUX: &str = "x86_64-linux-gnu";

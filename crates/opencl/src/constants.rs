@@ -8,24 +8,42 @@ use rustc_hash::FxHashSet;
 /// A little more than Khronos's headers define.
 const USUAL_MACRO_COUNT: usize = 1700;
 
-/// OpenCL's integer typedefs, which casts may name, and `INT32_C` and its like, which act as casts.
+/// The integer types that casts may name, and `INT32_C` and its like, which act as casts.
+///
+/// They are those of 64-bit Linux on every machine, so that the output is the same on all.
 struct OpenClTypes;
 
 impl Scope<'_> for OpenClTypes {
+    fn long_bits(&self) -> u32 {
+        64
+    }
+
+    fn is_char_signed(&self) -> bool {
+        true
+    }
+
     fn integer_type(&mut self, words: &[Token<'_>]) -> Option<IntegerType> {
-        if let Some(standard) = IntegerType::named(words) {
-            return Some(standard);
+        let (mut bits, mut is_signed) = (32, true);
+        for word in words {
+            let name = word.text.trim_start_matches("cl_").trim_end_matches("_t");
+            let name = name.trim_end_matches("_C").to_lowercase();
+            match name.as_str() {
+                "const" | "signed" | "unsigned" | "int" | "uint" | "int32" | "uint32" | "bool" => {}
+                "char" | "uchar" | "int8" | "uint8" => bits = 8,
+                "short" | "ushort" | "int16" | "uint16" => bits = 16,
+                "long" | "ulong" | "int64" | "uint64" | "intptr" | "uintptr" | "ptrdiff" => {
+                    bits = 64
+                }
+                "size" | "bitfield" | "device_type" => bits = 64,
+                _ => return None,
+            }
+            if name.starts_with('u')
+                || matches!(&*name, "bool" | "size" | "bitfield" | "device_type")
+            {
+                is_signed = false;
+            }
         }
-        let name = words.last()?.text;
-        Some(match name.strip_prefix("cl_").or(name.strip_suffix("_C"))? {
-            "char" => IntegerType::signed(8),
-            "short" => IntegerType::signed(16),
-            "int" | "INT32" => IntegerType::signed(32),
-            "long" | "INT64" => IntegerType::signed(64),
-            "uint" | "bool" | "UINT32" => IntegerType::unsigned(32),
-            "ulong" | "bitfield" | "device_type" | "UINT64" => IntegerType::unsigned(64),
-            _ => return None,
-        })
+        Some(if is_signed { IntegerType::signed(bits) } else { IntegerType::unsigned(bits) })
     }
 }
 

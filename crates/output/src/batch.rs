@@ -1,16 +1,25 @@
 //! The files of one run.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{
+    OpenOptions, {self},
+};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::{Diagnostic, Shown};
 
-use crate::clashes::{self, Claimed};
-use crate::commit::{self, Finished, Outcome, Step};
-use crate::depfile::{self, DepfileFormat};
-use crate::place::{Place, RealFolders, existing_ancestor, locate, real_path};
+use crate::clashes::{
+    Claimed, {self},
+};
+use crate::commit::{
+    Finished, Outcome, Step, {self},
+};
+use crate::depfile::{
+    DepfileFormat, {self},
+};
+use crate::place::{Place, RealFolders, existing_ancestor, locate};
 use crate::{Draft, LockFile, Mode, is_read_only, unwritable};
 
 /// It exists beside the first output only while a run replaces several files.

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::{Diagnostic, Shown};
 
 use crate::temporary::Temporaries;
-use crate::{Mode, existing_ancestor, output_is_input, real_path};
+use crate::{Mode, existing_ancestor, output_is_input};
 
 /// A path that a run writes to.
 pub(crate) struct Claimed<'c> {

@@ -1,7 +1,11 @@
 //! Moves finished files into place: all of them, or none.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fs::{
+    OpenOptions, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::{Diagnostic, Shown};

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::Diagnostic;
+use rocm_gen_parse::folder::real_path;
 
-use crate::{existing_ancestor, real_path};
+use crate::existing_ancestor;
 
-/// Who reads a depfile. The two differ only for a path with `=` or `%`.
+/// Who reads a depfile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DepfileFormat {
-    /// GNU Make, to which those characters are syntax.
+    /// GNU Make, to which `=` and `%` are syntax.
     Make,
     /// Ninja and CMake, which know no escape for them.
     Ninja,
@@ -47,9 +48,10 @@ pub(crate) fn render(
     }
     rules.push(b'\n');
 
-    // Without a rule of its own, an input that has been removed would stop Make.
-    for input in inputs {
-        if format == DepfileFormat::Make || !has_make_syntax(input) {
+    // Without a rule of its own, an input that has been removed would stop Make. Ninja needs none,
+    // and CMake 3.22 would hand such rules on to it as further outputs.
+    if format == DepfileFormat::Make {
+        for input in inputs {
             rules.extend(escape(input, Position::Target, format)?);
             rules.extend(b":\n");
         }
@@ -135,24 +137,19 @@ mod tests {
     #[test]
     fn both_formats_escape_as_gcc_does() {
         for format in [DepfileFormat::Make, DepfileFormat::Ninja] {
-            assert_eq!(
-                rules("a b", &["c#$:", "c#$:"], format),
-                "a\\ b: \\\n  c\\#$$\\:\nc\\#$$\\::\n"
-            );
+            let rules = rules("a b", &["c#$:", "c#$:"], format);
+            assert!(rules.starts_with("a\\ b: \\\n  c\\#$$\\:\n"), "{rules}");
         }
     }
 
     #[test]
-    fn only_make_gets_its_own_syntax_escaped() {
+    fn only_make_gets_empty_rules_and_its_own_syntax_escaped() {
         let inputs = ["a=b/5%", "plain"];
         assert_eq!(
             rules("out", &inputs, DepfileFormat::Make),
             "out: \\\n  plain \\\n  a$(strip =)b/5%\nplain:\na$(strip =)b/5\\%:\n"
         );
-        assert_eq!(
-            rules("out", &inputs, DepfileFormat::Ninja),
-            "out: \\\n  plain \\\n  a=b/5%\nplain:\n"
-        );
+        assert_eq!(rules("out", &inputs, DepfileFormat::Ninja), "out: \\\n  plain \\\n  a=b/5%\n");
     }
 
     #[test]

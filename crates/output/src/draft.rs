@@ -1,7 +1,11 @@
 //! One output file, compared with the old one while it is written.
 
-use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{
+    File, Metadata, OpenOptions, {self},
+};
+use std::io::{
+    Read, Seek, SeekFrom, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::Diagnostic;

@@ -34,7 +34,7 @@ pub use commit::Step;
 pub use depfile::DepfileFormat;
 pub use draft::Draft;
 pub use lock::{LockFile, is_read_only};
-pub use place::{existing_ancestor, real_path};
+pub use place::existing_ancestor;
 pub use retry::while_in_use;
 use rocm_gen_parse::{Diagnostic, Shown};
 pub use temporary::{TEMPORARY_PREFIX, exit_cleanly};

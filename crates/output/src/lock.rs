@@ -3,11 +3,17 @@
 //! It is held on a file of its own, since a lock follows the inode and outputs are replaced, and
 //! since on Windows and SMB a lock on an output would shut out the compiler.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::fs::{
+    File, OpenOptions, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use rocm_gen_parse::folder::real_path;
 
 use crate::while_in_use;
 
@@ -113,7 +119,7 @@ impl LockFile {
     }
 
     fn open(folder: &Path, path: &Path) -> io::Result<Option<Self>> {
-        let Some(claim) = Claim::new(crate::real_path(folder)) else { return Ok(None) };
+        let Some(claim) = Claim::new(real_path(folder)) else { return Ok(None) };
         // Windows cannot lock an append-only handle, and NFS needs a writable one.
         let mut options = OpenOptions::new();
         options.read(true).write(true).create(true).truncate(false);

@@ -1,12 +1,13 @@
 //! Works out what an output path leads to.
 
 use std::collections::HashMap;
-use std::fs::{self, Metadata};
+use std::fs::{
+    Metadata, {self},
+};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-/// The kernel's own bound on a chain of links.
-const MOST_LINKS: usize = 40;
+use rocm_gen_parse::folder::{MOST_LINKS, real_path};
 
 const STANDARD_OUTPUT: [&str; 4] = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 
@@ -54,33 +55,6 @@ pub(crate) fn locate(path: &Path) -> io::Result<Place> {
 /// The nearest folder above `path` that exists.
 pub fn existing_ancestor(path: &Path) -> &Path {
     path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(Path::new("."))
-}
-
-/// The one spelling of `path`, with every link followed, even where the file does not exist yet.
-pub fn real_path(path: &Path) -> PathBuf {
-    follow(path, MOST_LINKS)
-}
-
-fn follow(path: &Path, links_left: usize) -> PathBuf {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    if let Ok(real) = path.canonicalize() {
-        return real;
-    }
-    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
-        return path.to_owned();
-    };
-    if last == Component::CurDir {
-        return path.to_owned();
-    }
-    let mut real = follow(parent, links_left);
-    if last == Component::ParentDir {
-        real.pop();
-        return real;
-    }
-    match fs::read_link(real.join(last)) {
-        Ok(target) if links_left > 0 => follow(&real.join(target), links_left - 1),
-        _ => real.join(last),
-    }
 }
 
 /// [`real_path`] for many files in few folders.

@@ -101,6 +101,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same problem, as one that lets the run go on.
+    pub fn into_warning(mut self) -> Self {
+        self.0.is_error = false;
+        self
+    }
+
     /// Adds what to do about it.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());
@@ -203,6 +209,11 @@ impl Diagnostics {
     /// Fails if there is any error.
     pub fn check(&self) -> Result<(), Failed> {
         if self.errors == 0 { Ok(()) } else { Err(Failed) }
+    }
+
+    /// The first error, if there is any.
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.list.iter().find(|diagnostic| diagnostic.0.is_error)
     }
 
     /// Whether there are so many errors that reading on would show no more.

@@ -1,9 +1,12 @@
-//! Lists input folders in an order that does not depend on the file system.
+//! The files of a folder, in an order that does not depend on the file system, and their paths.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::Diagnostic;
+
+/// The kernel's own bound on a chain of links.
+pub const MOST_LINKS: usize = 40;
 
 /// The files directly in `folder` that have one of `extensions`, in code-point order.
 ///
@@ -42,4 +45,36 @@ pub fn stem(path: &Path) -> String {
 /// The file's name without its folder.
 pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The one spelling of `path`, with every link followed, even where the file does not exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    follow(path, MOST_LINKS)
+}
+
+fn follow(path: &Path, links_left: usize) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
+        return path.to_owned();
+    };
+    if last == Component::CurDir {
+        return path.to_owned();
+    }
+    let mut real = follow(parent, links_left);
+    if last == Component::ParentDir {
+        real.pop();
+        return real;
+    }
+    match fs::read_link(real.join(last)) {
+        Ok(target) if links_left > 0 => follow(&real.join(target), links_left - 1),
+        _ => real.join(last),
+    }
+}
+
+/// Whether two paths with one file name lead to one place, where there need be no file yet.
+pub fn is_same_path(first: &Path, second: &Path) -> bool {
+    first.file_name() == second.file_name() && real_path(first) == real_path(second)
 }

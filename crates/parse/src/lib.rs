@@ -14,4 +14,4 @@ pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Failed};
 pub use shown::Shown;
-pub use source::{Source, Span};
+pub use source::{Source, SourceId, Span};

@@ -46,6 +46,8 @@ pub const INCLUDE_DEPTH: Limit = Limit::new("include depth", 200, "levels");
 pub const INCLUDE_COUNT: Limit = Limit::new("include count", 50_000, "includes");
 /// Header text read in one run, repeats included.
 pub const INCLUDED_TEXT: Limit = Limit::new("included text", 128 << 20, "bytes");
+/// Feature tests that are reached only once the compiler has answered others.
+pub const FEATURE_TEST_DEPTH: Limit = Limit::new("feature test depth", 64, "levels");
 /// Tokens that macros hold, take as arguments and produce in one run.
 pub const MACRO_TOKENS: Limit = Limit::new("macro expansion", 5_000_000, "tokens");
 /// Macro calls inside the arguments of other macro calls.

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, io};
 
+use bumpalo::Bump;
+use thread_local::ThreadLocal;
+
 use crate::limits::{FILE_SIZE, FOLDER_TEXT};
 use crate::{Diagnostic, Shown};
 
@@ -63,17 +66,26 @@ pub struct Source {
     path: PathBuf,
     text: String,
     line_starts: OnceLock<Vec<u32>>,
-    derived: elsa::sync::FrozenVec<String>,
+    derived: ThreadLocal<Bump>,
 }
 
+/// Tells one [`Source`] from all others that are in memory with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SourceId(usize);
+
 impl Source {
+    /// Its identity.
+    pub fn id(&self) -> SourceId {
+        SourceId(std::ptr::from_ref(self).addr())
+    }
+
     /// Wraps text that is already in memory; `path` names it in messages.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self {
             path: path.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
-            derived: elsa::sync::FrozenVec::new(),
+            derived: ThreadLocal::new(),
         }
     }
 
@@ -125,8 +137,8 @@ impl Source {
     }
 
     /// Gives text made from this source, such as a pasted token, the source's lifetime.
-    pub fn keep(&self, text: String) -> &str {
-        self.derived.push_get(text)
+    pub fn keep(&self, text: &str) -> &str {
+        self.derived.get_or_default().alloc_str(text)
     }
 
     fn line_starts(&self) -> &[u32] {

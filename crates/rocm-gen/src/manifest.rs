@@ -4,10 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches};
-use rocm_gen_parse::yaml::{
-    Entry, Node, Text, Value, {self},
-};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source};
+use rocm_gen_parse::yaml::{Entry, Node, Text, Value};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, yaml};
 
 const VERSION: &str = "1";
 const ROOT_KEYS: [&str; 2] = ["version", "jobs"];

@@ -1,8 +1,7 @@
 //! One run of one command: what it has to say, and how it ends.
 
-use std::io::{
-    Write, {self},
-};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -25,8 +25,7 @@ pub(crate) struct Tracking {
     /// Write a Makefile rule that lists the files and folders read
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
-    /// Who reads the depfile, which matters for a path with `=` or `%` [default: make if Make runs
-    /// the command, else ninja]
+    /// Who reads the depfile [default: make if Make runs the command, else ninja]
     #[arg(long, value_enum, value_name = "READER")]
     depfile_format: Option<DepfileReader>,
     /// Touch FILE after every successful run, and make it the depfile's target

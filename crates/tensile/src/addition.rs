@@ -1,6 +1,8 @@
 //! The text that one append adds to one file.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use rocm_gen_parse::Diagnostic;
 

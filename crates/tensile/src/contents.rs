@@ -3,7 +3,9 @@
 use rocm_gen_parse::Diagnostic;
 
 use crate::kernel::Label;
-use crate::marker::{self, Writer};
+use crate::marker::{
+    Writer, {self},
+};
 use crate::pair::{Both, Pair, Side};
 use crate::scan::{Marked, Scan, length_of, read_range};
 

@@ -4,9 +4,13 @@
 //! its line ends. The first merge writes markers, and ends the need for all this.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, OpenOptions};
+use std::fs::{
+    File, OpenOptions, {self},
+};
 use std::hash::Hasher;
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::words::counted;

@@ -1,7 +1,9 @@
 //! Reads the markers of one file, and passes over the kernels' texts between them.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{
+    BufRead, BufReader, Read, Seek, SeekFrom, {self},
+};
 use std::ops::Range;
 use std::path::Path;
 

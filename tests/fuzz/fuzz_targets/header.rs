@@ -2,7 +2,7 @@
 #![no_main]
 
 use rocm_gen_parse::Source;
-use rocm_gen_cfront::{Arena, Compiler, Flags, Input, Language, Unit};
+use rocm_gen_cfront::{Arena, Flags, Input, Language, Toolchain, Unit};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An include could name any file of this machine.
@@ -12,13 +12,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (arena, flags, watched) = (Arena::default(), &Flags::default(), &["API".to_owned()]);
     let headers = &[arena.add_source(Source::new("fuzz.h", text))];
     for language in [Language::C, Language::Cxx] {
-        let compiler = &Compiler::new(flags, language).unwrap();
-        match Unit::read(Input { headers, prelude: "", flags, compiler, watched }, false, &arena) {
+        let toolchain = &mut Toolchain::new(flags, language).unwrap();
+        match Unit::read(Input { headers, watched, ..Input::default() }, toolchain, &arena) {
             Ok(unit) => {
-                for function in unit.functions {
-                    let name = function.name.text;
-                    assert!(function.signature.declaring(name, language).contains(name));
-                    assert!(function.name.span().line() > 0);
+                for object in &unit.declarations.objects {
+                    let name = object.name.text;
+                    assert!(object.ty.declaring(name, language).contains(name));
+                    assert!(object.name.span().line() > 0);
                 }
                 drop(unit.diagnostics.to_string());
             }

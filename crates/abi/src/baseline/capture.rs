@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use rocm_gen_api::{Api, FileSet, add_own_headers, qualified, words};
+use rocm_gen_api::{Api, LinkName, Symbol, qualified, words};
 use rocm_gen_cfront::types::{
-    Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef, {self},
+    Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef,
 };
-use rocm_gen_cfront::{Language, Linkage, Target};
-use rocm_gen_parse::limits::MACRO_TOKENS;
+use rocm_gen_cfront::{Language, Target, types};
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashMap;
@@ -18,44 +17,40 @@ use crate::Baseline;
 
 impl Baseline {
     /// The functions and variables of `api`, each type that they reach, and its enums and constants.
-    pub fn of(api: &mut Api<'_>) -> Result<Self, Diagnostic> {
-        let target = *api.target();
+    pub fn of(api: &Api<'_>) -> Result<Self, Diagnostic> {
+        let target = api.target;
         if !target.triple.is_known() {
             let error = api.error("the layouts of the compiler's target are not known");
             return Err(error.help("choose x86-64 or aarch64 Linux, or Windows, with --target"));
         }
-        let mut own_headers = api.files.clone();
-        add_own_headers(&mut own_headers, &api.reading.headers, &api.reading.main);
-        let mut constants = macro_constants(api, &own_headers)?;
-
+        let mut constants: BTreeMap<String, i128> = api
+            .constants
+            .iter()
+            .map(|constant| (constant.name.to_owned(), constant.value))
+            .collect();
         let mut types = Types::new(target);
-        let mut functions = BTreeMap::new();
-        for function in &api.functions {
-            let declaration = function.declaration;
-            let symbol = function.symbol.unwrap_or(function.name());
-            let ty = types.function(declaration.signature, function.name());
-            functions.insert(versioned(symbol, &declaration.linkage), ty);
-        }
-        let mut variables = BTreeMap::new();
-        for variable in &api.variables {
-            let declaration = &variable.declaration;
-            let symbol = variable.symbol.unwrap_or(declaration.name.text);
-            let captured = Variable {
-                ty: types.type_ref(declaration.ty, declaration.name.text),
-                is_const: declaration.ty.is_const(),
-                is_thread_local: declaration.is_thread_local,
-            };
-            variables.insert(versioned(symbol, &declaration.linkage), captured);
+        let (mut functions, mut variables) = (BTreeMap::new(), BTreeMap::new());
+        // Of two types with one name, the first that is met counts.
+        let (own, added): (Vec<&Symbol<'_>>, Vec<&Symbol<'_>>) =
+            api.symbols.iter().partition(|symbol| symbol.declared.get(api.language).is_some());
+        for symbol in own.into_iter().chain(added) {
+            for link_name in symbol.link_names() {
+                let key = versioned(symbol, link_name);
+                if let Some(signature) = symbol.signature() {
+                    functions.insert(key, types.function(signature, symbol.name));
+                } else {
+                    let ty = types.type_ref(symbol.ty, symbol.name);
+                    let (is_const, is_thread_local) =
+                        (symbol.ty.is_const(), symbol.is_thread_local);
+                    variables.insert(key, Variable { ty, is_const, is_thread_local });
+                }
+            }
         }
         types.define_records();
 
         // Flags and attributes travel as plain integers, so no function need reach their enums.
-        for &found in &api.reading.main.declarations.enums {
-            let is_excluded =
-                found.name.for_linkage().is_some_and(|name| api.settings.excludes(name));
-            if is_excluded || !own_headers.contains(found.name.place.get().span().source) {
-                continue;
-            }
+        for ty in &api.types {
+            let TypeKind::Enum(found) = ty.kind else { continue };
             if holds_version_numbers(found) {
                 for enumerator in found.enumerators() {
                     constants
@@ -69,7 +64,7 @@ impl Baseline {
         Ok(Self { version: VERSION, target: target.triple, functions, variables, types, constants })
     }
 
-    /// Says which types will fail every comparison.
+    /// Says which types cannot be compared.
     pub fn warn_of_unknown_types(&self, diagnostics: &mut Diagnostics) {
         let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (name, definition) in &self.types {
@@ -80,7 +75,8 @@ impl Baseline {
         for (reason, names) in by_reason {
             let (is, listed) = (by_number(names.len(), "is", "are"), first_few(&names));
             let warning = Diagnostic::warning(format!(
-                "{listed} {is} unknown, and will fail `stub diff`: {reason}"
+                "{listed} {is} unknown, so `stub diff` cannot compare what uses {}: {reason}",
+                by_number(names.len(), "it", "them")
             ));
             diagnostics
                 .push(warning.help("pass the -I and -D options that the header is compiled with"));
@@ -88,31 +84,12 @@ impl Baseline {
     }
 }
 
-fn versioned(symbol: &str, linkage: &Linkage<'_>) -> String {
-    match linkage.version {
-        Some(named) => format!("{}@{}", named.symbol, named.version),
-        None => symbol.to_owned(),
+fn versioned(symbol: &Symbol<'_>, link_name: &LinkName<'_>) -> String {
+    let text = link_name.text.unwrap_or(symbol.name);
+    match link_name.version {
+        Some(version) => format!("{text}@{version}"),
+        None => text.to_owned(),
     }
-}
-
-fn macro_constants(
-    api: &mut Api<'_>,
-    own_headers: &FileSet,
-) -> Result<BTreeMap<String, i128>, Diagnostic> {
-    let mut names: Vec<_> = api.reading.main.macros.object_like().collect();
-    names.retain(|name| {
-        own_headers.contains(name.span().source) && !api.settings.excludes(name.text)
-    });
-    let mut constants = BTreeMap::new();
-    for name in names {
-        if let Some(integer) = api.reading.main.macro_value(name) {
-            constants.insert(name.text.to_owned(), integer.value);
-        }
-    }
-    if api.reading.main.macros.is_exhausted() {
-        return Err(api.error(MACRO_TOKENS.exceeded()));
-    }
-    Ok(constants)
 }
 
 /// Whether it is `enum { XY_VERSION_MAJOR = 2, ... }`, which changes in each release.
@@ -153,7 +130,7 @@ impl<'a> Types<'a> {
     fn type_ref(&mut self, ty: Type<'a>, user: &str) -> TypeRef {
         match ty.kind {
             TypeKind::Builtin(builtin) => self.add_sized(
-                plain_name(builtin.spelling(Language::Cxx)),
+                plain_name(&builtin.spelling(Language::Cxx)),
                 self.kind_of(builtin),
                 ty,
             ),
@@ -261,7 +238,7 @@ impl<'a> Types<'a> {
             target = inner.target;
         }
         if let TypeKind::Record(record) = target.kind
-            && record.name.typedef.get() == Some(typedef.name.text)
+            && record.name.typedef() == Some(typedef.name.text)
         {
             return self.add_record(record, ty, &name);
         }
@@ -389,7 +366,7 @@ fn unknown(reason: &str) -> Definition {
 
 /// The name that callers know a type by: its first typedef, else its tag.
 fn given_name(keyword: &str, name: &TagName<'_>) -> Option<String> {
-    match name.typedef.get() {
+    match name.typedef() {
         Some(typedef) => Some(scoped(name.scopes, typedef)),
         None => Some(format!("{keyword} {}", scoped(name.scopes, name.tag?))),
     }

@@ -15,8 +15,8 @@ use serde::Deserialize;
 
 use self::type_ref::TypeRef;
 
-/// The version of the format.
-pub(crate) const VERSION: u32 = 1;
+/// The version of the format that is written. Every earlier one is read too.
+pub(crate) const VERSION: u32 = 2;
 
 /// All that a built program relies on in a library.
 #[derive(Debug, Deserialize)]
@@ -153,19 +153,25 @@ impl Baseline {
         Ok(baseline)
     }
 
+    /// Whether it has the types that C++ sees, where the header is valid in both languages.
+    pub fn may_have_cxx_types(&self) -> bool {
+        self.version == 1
+    }
+
     fn deserialize(source: &Source) -> Result<Self, Diagnostic> {
         let other_version = |version: u32| {
-            let message =
-                format!("the baseline has version {version}, and this program reads {VERSION}");
+            let message = format!(
+                "the baseline has version {version}, and this program reads up to {VERSION}"
+            );
             Diagnostic::error(message).in_file(source.path()).help("use a newer rocm-gen")
         };
         let error = match serde_yaml::from_str::<Self>(source.text()) {
-            Ok(baseline) if baseline.version == VERSION => return Ok(baseline),
+            Ok(baseline) if (1..=VERSION).contains(&baseline.version) => return Ok(baseline),
             Ok(baseline) => return Err(other_version(baseline.version)),
             Err(error) => error,
         };
         if let Ok(AnyVersion { version }) = serde_yaml::from_str(source.text())
-            && version != VERSION
+            && !(1..=VERSION).contains(&version)
         {
             return Err(other_version(version));
         }

@@ -259,6 +259,7 @@ impl<'b> Comparer<'b> {
             return true;
         }
         match (self.old.resolve(old), self.new.resolve(new)) {
+            _ if self.old.kind(old) == Some(Kind::Unknown) => true,
             (Named(old), Named(new)) => self.is_compatible_name(old, new),
             (Pointer(old), Pointer(new)) => self.is_compatible_pointee(old, new),
             (Array { element: old, length: before }, Array { element: new, length: now }) => {
@@ -340,9 +341,8 @@ impl<'b> Comparer<'b> {
             vec![Detail::fault(format!("unknown in the {version} version: {reason}"))]
         };
         match (old.kind, new.kind) {
-            (Kind::Opaque, Kind::Unknown) => Vec::new(),
+            (Kind::Opaque, Kind::Unknown) | (Kind::Unknown, _) => Vec::new(),
             (_, Kind::Unknown) => cannot_compare(new, "new"),
-            (Kind::Unknown, _) => cannot_compare(old, "old"),
             (Kind::Typedef, _) | (_, Kind::Typedef) => self.typedef_details(index),
             (Kind::Enum, Kind::Enum) => enums::compare(old_name, old, new, &self.values_now),
             _ if old.kind.is_record() && new.kind.is_record() => {

@@ -190,6 +190,12 @@ fn builtin_code(builtin: Builtin) -> Option<&'static str> {
         Builtin::LongDouble => "e",
         Builtin::Float128 => "g",
         Builtin::Nullptr => "Dn",
-        Builtin::VaList => return None,
+        Builtin::Decimal32
+        | Builtin::Decimal64
+        | Builtin::Decimal128
+        | Builtin::BFloat16
+        | Builtin::BitInt(_)
+        | Builtin::UnsignedBitInt(_)
+        | Builtin::VaList => return None,
     })
 }

@@ -4,37 +4,33 @@ mod itanium;
 mod microsoft;
 
 pub use itanium::prefix as itanium_prefix;
-use rocm_gen_cfront::{Arena, Function, Language, System, Target, Variable};
+use rocm_gen_cfront::{Arena, Declaration, Language, Linkage, System, Target};
 
-/// `None` if it has C++ linkage and a type that is beyond these rules, such as a template.
-pub fn function_symbol<'a>(
-    function: &Function<'a>,
+use crate::LinkName;
+
+/// Its text is `None` if it has C++ linkage and a type that is beyond these rules, such as a template.
+pub(crate) fn link_name<'a>(
+    declaration: &Declaration<'a>,
     target: &Target,
     arena: &'a Arena,
-) -> Option<&'a str> {
-    if let Some(versioned) = function.linkage.version {
-        return Some(versioned.symbol);
-    }
-    if function.linkage.label.is_some() {
-        return function.linkage.label;
-    }
-    let name = function.name.text;
-    let mangled = match (function.linkage.language, target.triple.system) {
-        (Language::C, _) => return Some(name),
-        (Language::Cxx, System::WindowsMsvc) => microsoft::function(name, function.signature)?,
-        (Language::Cxx, _) => itanium::function(name, function.signature, target.triple)?,
+) -> LinkName<'a> {
+    let Linkage { language, label, version } = declaration.linkage;
+    let name = declaration.name.text;
+    let keep = |mangled: Option<String>| mangled.map(|text| arena.keep_text(&text));
+    let defined_as = match (language, target.triple.system, declaration.ty.as_function()) {
+        _ if label.is_some() => label,
+        (Language::C, ..) => Some(name),
+        // Most of a header's C++ is inline, and mangling that would be in vain.
+        _ if !declaration.provider.is_library() || !declaration.scopes.is_empty() => None,
+        (_, System::WindowsMsvc, Some(signature)) => keep(microsoft::function(name, signature)),
+        (_, System::WindowsMsvc, None) => keep(microsoft::variable(name, declaration.ty)),
+        (_, _, Some(signature)) => keep(itanium::function(name, signature, target.triple)),
+        (_, _, None) => Some(name),
     };
-    Some(arena.keep_text(&mangled))
-}
-
-pub fn variable_symbol<'a>(
-    variable: &Variable<'a>,
-    target: &Target,
-    arena: &'a Arena,
-) -> Option<&'a str> {
-    let name = variable.name.text;
-    if variable.linkage.language == Language::Cxx && target.triple.system == System::WindowsMsvc {
-        return Some(arena.keep_text(&microsoft::variable(name, variable.ty)?));
+    LinkName {
+        text: version.map(|versioned| versioned.symbol).or(defined_as),
+        version: version.map(|versioned| versioned.version),
+        defined_as,
+        linkage: language,
     }
-    Some(variable.linkage.label.unwrap_or(name))
 }

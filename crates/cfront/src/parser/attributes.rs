@@ -3,9 +3,9 @@
 use rocm_gen_parse::c::{Kind, Token, closing, spell};
 
 use super::cursor::{Parsed, Parser};
-use super::keywords::Keyword;
 use super::pragmas::is_hiding;
 use crate::types::{Alignment, Signature, Type, TypeKind, Vector};
+use crate::word_lists::keywords::Keyword;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Attributes<'a> {
@@ -35,6 +35,9 @@ pub(super) enum Resizing<'a> {
     VectorOfLanes(Option<u64>),
     Mode(&'a str),
 }
+
+/// What `aligned` with no number gives, on each target whose layouts are known.
+const DEFAULT_ALIGNMENT: u64 = 16;
 
 /// No compiler aligns to more.
 const LARGEST_ALIGNMENT: u64 = 1 << 28;
@@ -115,7 +118,7 @@ impl<'a> Parser<'a, '_> {
 
     fn alignment(&mut self, arguments: &[Token<'a>]) -> Alignment {
         if arguments.is_empty() {
-            return Alignment::Bytes(self.names.target.largest_alignment);
+            return Alignment::Bytes(DEFAULT_ALIGNMENT);
         }
         let bytes = match self.known_type(arguments) {
             Some(ty) => self.names.target.layout(ty).ok().map(|layout| layout.alignment),
@@ -165,7 +168,7 @@ impl<'a> Parser<'a, '_> {
                     "word" | "pointer" => target.pointer_size,
                     _ => 0,
                 };
-                let is_signed = target.integer_type(ty).is_some_and(|kind| kind.wrap(-1).value < 0);
+                let is_signed = target.integer_type(ty).is_some_and(|kind| kind.is_signed());
                 if let Some(builtin) = target.integer_of_size(size, is_signed) {
                     return Ok(Type::builtin(builtin).qualified(ty.qualifiers));
                 }

@@ -1,9 +1,7 @@
 //! Constant expressions in declarations, with the enumerators, casts and `sizeof` in them.
 
-use rocm_gen_parse::c::expression::{
-    Integer, IntegerType, Scope, {self},
-};
-use rocm_gen_parse::c::{Kind, Token};
+use rocm_gen_parse::c::expression::{Integer, IntegerType, Scope};
+use rocm_gen_parse::c::{Kind, Token, expression};
 
 use super::cursor::{Findings, Parser};
 use super::names::{Entity, Names};
@@ -87,6 +85,10 @@ impl<'a> Parser<'a, '_> {
 impl<'a> Scope<'a> for Parser<'a, '_> {
     fn long_bits(&self) -> u32 {
         8 * self.names.target.long_size as u32
+    }
+
+    fn is_char_signed(&self) -> bool {
+        self.names.target.char_is_signed
     }
 
     fn constant(&mut self, name: &[Token<'a>]) -> Option<Integer> {

@@ -3,14 +3,12 @@
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::c::{Token, closing};
 use rocm_gen_parse::limits::{DECLARATION_DEPTH, TYPE_SIZE};
-use rustc_hash::FxHashSet;
 
-use super::keywords::{
-    Keyword, {self},
-};
 use super::names::Names;
 use super::statement::Statement;
 use crate::types::{Type, TypeKind};
+use crate::word_lists::keywords;
+use crate::word_lists::keywords::Keyword;
 use crate::{Declarations, Fault, Language};
 
 /// Why a declaration was not read to its end.
@@ -29,8 +27,6 @@ pub(super) type Parsed<'a, T> = Result<T, Stop<'a>>;
 #[derive(Default)]
 pub(super) struct Findings<'a> {
     pub declarations: Declarations<'a>,
-    /// The names that are among the unknown types or macros already.
-    pub unknown_names: FxHashSet<&'a str>,
     /// How often a word has been passed over. One inside a struct may have changed its layout.
     pub passed_over: usize,
     /// The error for an expression that went past a limit, which ends the reading.

@@ -4,11 +4,11 @@ use rocm_gen_parse::c::{Token, spell};
 
 use super::attributes::Attributes;
 use super::cursor::{Parsed, Parser, Stop};
-use super::keywords::Keyword;
 use super::specifiers::Specifiers;
 use super::undefined::is_macro_like;
 use crate::Fault;
 use crate::types::{Array, Length, Parameter, Qualifiers, Signature, Type, TypeKind};
+use crate::word_lists::keywords::Keyword;
 
 /// One name of a declaration, with all that is said of it.
 pub(super) struct Declarator<'a> {
@@ -237,7 +237,7 @@ impl<'a> Parser<'a, '_> {
             result,
             parameters: &[],
             is_variadic: false,
-            has_empty_list: self.is_at(")"),
+            has_empty_list: self.is_at(")") && !self.names.dialect.is_c23,
             convention: None,
             exceptions: None,
             is_noreturn: false,

@@ -1,6 +1,6 @@
 //! Enums, with the value of each enumerator.
 
-use std::cell::{Cell, OnceCell};
+use std::sync::OnceLock;
 
 use rocm_gen_parse::c::expression::Integer;
 
@@ -43,18 +43,19 @@ impl<'a> Parser<'a, '_> {
                 if self.is_cxx() && !has_body && fixed.is_none() {
                     self.note_invalid("only C can declare an enum without its members");
                 }
-                let new = self.names.arena.keep(Enum {
+                let new = &*self.names.arena.keep(Enum {
                     name: self.tag_name(name, keyword, has_body),
                     is_scoped,
-                    enumerators: OnceCell::new(),
-                    underlying: Cell::new(fixed.and_then(Type::as_builtin)),
+                    enumerators: OnceLock::new(),
+                    fixed: fixed.and_then(Type::as_builtin),
+                    chosen: OnceLock::new(),
                 });
                 self.declare_tag(name, Type::new(TypeKind::Enum(new)), has_body);
                 new
             }
         };
         if has_body {
-            found.name.place.set(keyword);
+            found.name.defined_at.get_or_init(|| keyword);
             self.enum_body(found, fixed, attributes)?;
         }
         Ok(Type { has_keyword: true, ..Type::new(TypeKind::Enum(found)) })
@@ -89,16 +90,12 @@ impl<'a> Parser<'a, '_> {
         {
             let least = values.iter().copied().min().unwrap_or(0);
             let greatest = values.iter().copied().max().unwrap_or(0);
-            found.underlying.set(self.names.target.enum_type(
-                least,
-                greatest,
-                attributes.is_packed,
-            ));
+            found
+                .chosen
+                .get_or_init(|| self.names.target.enum_type(least, greatest, attributes.is_packed));
         }
         found.enumerators.get_or_init(|| self.names.arena.keep_slice(&enumerators));
-        if !self.statement.is_system {
-            self.findings.declarations.enums.push(found);
-        }
+
         Ok(())
     }
 

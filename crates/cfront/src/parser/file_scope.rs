@@ -7,12 +7,12 @@ use rocm_gen_parse::limits::{DECLARATION_DEPTH, DECLARATIONS, DECLARED_TYPES};
 use super::attributes::Attributes;
 use super::cursor::{Findings, Parsed, Parser, Stop};
 use super::declarator::Naming;
-use super::keywords::Keyword;
 use super::names::{Entity, Names, ScopeId};
 use super::pragmas::Pragmas;
 use super::specifiers::Specifiers;
 use super::statement::{Statement, unclosed};
 use super::symbols::{Declared, Symbols};
+use crate::word_lists::keywords::Keyword;
 use crate::{Declarations, Language, Mention, Preprocessor, Unreadable};
 
 /// An `extern "..."` block or a namespace that is open.
@@ -35,19 +35,11 @@ struct FileScope<'a> {
     type_parts: usize,
 }
 
-/// What to do with the system's prototypes, which are most of its headers and rarely matter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SystemPrototypes {
-    Skip,
-    Parse,
-}
-
 /// Reads all that the preprocessor gives. An error is one that reading cannot go on from.
 pub(crate) fn read<'a>(
     preprocessor: &mut Preprocessor<'a>,
     names: &mut Names<'a>,
     linkage: Language,
-    prototypes: SystemPrototypes,
 ) -> Result<Declarations<'a>, Diagnostic> {
     let mut file = FileScope {
         linkage,
@@ -58,13 +50,7 @@ pub(crate) fn read<'a>(
         type_parts: 0,
     };
     let (mut statement, mut findings) = (Statement::default(), Findings::default());
-    loop {
-        if prototypes == SystemPrototypes::Skip {
-            preprocessor.skip_system_prototypes(&mut names.skipped_system_names)?;
-        }
-        if !statement.read_next(preprocessor, &mut file.pragmas)? {
-            break;
-        }
+    while statement.read_next(preprocessor, &mut file.pragmas)? {
         let tokens = statement.tokens.as_slice();
         let mut parser = Parser {
             statement: &statement,
@@ -84,7 +70,7 @@ pub(crate) fn read<'a>(
     if let Some(block) = file.blocks.last() {
         return Err(unclosed(&block.brace));
     }
-    file.symbols.finish(&mut findings.declarations, &file.pragmas, names);
+    findings.declarations.objects = file.symbols.finish(&file.pragmas, names);
     Ok(findings.declarations)
 }
 
@@ -122,6 +108,7 @@ impl<'a> FileScope<'a> {
             Stop::Unreadable(fault) => {
                 declarations.unreadable.push(Unreadable {
                     mention,
+                    start: tokens[0],
                     fault,
                     is_local: skipped.is_local,
                 });

@@ -9,7 +9,6 @@ mod cursor;
 mod declarator;
 mod enums;
 mod file_scope;
-mod keywords;
 mod names;
 mod other_declarations;
 mod pragmas;
@@ -20,5 +19,5 @@ mod symbols;
 mod tags;
 mod undefined;
 
-pub(super) use file_scope::{SystemPrototypes, read};
+pub(super) use file_scope::read;
 pub(super) use names::Names;

@@ -3,9 +3,9 @@
 use rocm_gen_parse::c::expression::Integer;
 use rustc_hash::FxHashMap;
 
-use super::keywords::Dialect;
+use crate::toolchain::Dialect;
 use crate::types::{Parameter, Scopes, Type};
-use crate::{Arena, Language, Preprocessor, Target};
+use crate::{Arena, Language, Target, Toolchain};
 
 /// What an ordinary name stands for.
 #[derive(Clone, Copy)]
@@ -21,10 +21,8 @@ pub(super) enum Entity<'a> {
 pub(super) enum Origin {
     /// In a system header.
     System,
-    /// As this one of the unit's functions, the first of its overloads.
-    Function(usize),
-    /// As this one of the unit's variables.
-    Variable(usize),
+    /// As this one of the unit's objects, the first of its overloads.
+    Header(usize),
     Other,
 }
 
@@ -51,38 +49,22 @@ pub(crate) struct Names<'a> {
     pub arena: &'a Arena,
     pub target: Target,
     pub(super) dialect: Dialect,
-    /// Whether `inline` means what it did in GNU C89.
-    pub(super) has_gnu_inline: bool,
-    /// The functions and variables of the system's headers whose declarations were skipped.
-    pub(super) skipped_system_names: Vec<&'a str>,
-    /// Whether a `typeof` or a `sizeof` has asked for the type of one of those.
-    pub needs_system_prototypes: bool,
     pub(super) current: ScopeId,
     /// The parameters of the lists that are being read, innermost last.
     pub(super) open_parameters: Vec<Parameter<'a>>,
     pub(super) open_parameter_lists: usize,
     scopes: Vec<Scope<'a>>,
-    entities: FxHashMap<(ScopeId, &'a str), Entity<'a>>,
+    entities: FxHashMap<(ScopeId, &'a str), &'a Entity<'a>>,
     tags: FxHashMap<(ScopeId, &'a str), Type<'a>>,
     inner_scopes: FxHashMap<(ScopeId, &'a str), ScopeId>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(arena: &'a Arena, language: Language, preprocessor: &Preprocessor<'a>) -> Self {
-        let (target, macros) = (preprocessor.target(), preprocessor.macros());
-        let dialect = Dialect {
-            language,
-            is_c23: macros.number("__STDC_VERSION__") >= Some(202_311),
-            has_char8: macros.is_defined("__cpp_char8_t"),
-            has_ms_integers: target.triple.is_windows(),
-        };
+    pub fn new(arena: &'a Arena, toolchain: &Toolchain) -> Self {
         Self {
             arena,
-            target,
-            dialect,
-            has_gnu_inline: language == Language::C && macros.is_defined("__GNUC_GNU_INLINE__"),
-            skipped_system_names: Vec::new(),
-            needs_system_prototypes: false,
+            target: toolchain.target,
+            dialect: toolchain.dialect,
             current: ScopeId::GLOBAL,
             open_parameters: Vec::new(),
             open_parameter_lists: 0,
@@ -141,11 +123,11 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn declare(&mut self, name: &'a str, entity: Entity<'a>) {
-        self.entities.insert((self.current, name), entity);
+        self.declare_in(self.current, name, entity);
     }
 
     pub(super) fn declare_in(&mut self, scope: ScopeId, name: &'a str, entity: Entity<'a>) {
-        self.entities.insert((scope, name), entity);
+        self.entities.insert((scope, name), self.arena.keep(entity));
     }
 
     pub(super) fn declare_tag(&mut self, scope: ScopeId, name: &'a str, ty: Type<'a>) {
@@ -154,7 +136,7 @@ impl<'a> Names<'a> {
 
     /// What `name` has been declared as in the current scope itself.
     pub(super) fn declared_here(&self, name: &'a str) -> Option<Entity<'a>> {
-        self.entities.get(&(self.current, name)).copied()
+        self.entities.get(&(self.current, name)).map(|entity| **entity)
     }
 
     pub(super) fn tag_declared_here(&self, name: &'a str) -> Option<Type<'a>> {
@@ -164,26 +146,10 @@ impl<'a> Names<'a> {
     /// What `name` means in `scope` if that is given, and else where the parser is.
     pub(super) fn entity(&self, scope: Option<ScopeId>, name: &'a str) -> Option<Entity<'a>> {
         self.search(scope, |scope| match self.entities.get(&(scope, name)) {
-            Some(&entity) => Some(entity),
+            Some(entity) => Some(**entity),
             None if self.dialect.language == Language::C => None,
             None => self.tags.get(&(scope, name)).map(|&ty| Entity::Type(ty)),
         })
-    }
-
-    /// The place among the unit's functions of the global one called `name`.
-    pub fn function_index(&self, name: &'a str) -> Option<usize> {
-        match self.entity(Some(ScopeId::GLOBAL), name)? {
-            Entity::Object(_, Origin::Function(index)) => Some(index),
-            _ => None,
-        }
-    }
-
-    /// The place among the unit's variables of the global one called `name`.
-    pub(super) fn variable_index(&self, name: &'a str) -> Option<usize> {
-        match self.entity(Some(ScopeId::GLOBAL), name)? {
-            Entity::Object(_, Origin::Variable(index)) => Some(index),
-            _ => None,
-        }
     }
 
     pub(super) fn type_of_name(&self, scope: Option<ScopeId>, name: &'a str) -> Option<Type<'a>> {

@@ -5,9 +5,9 @@ use rocm_gen_parse::c::spell;
 use super::attributes::Attributes;
 use super::cursor::{Parsed, Parser};
 use super::declarator::Declarator;
-use super::keywords::Keyword;
 use super::names::Entity;
 use crate::types::{Enum, Record, TypeKind, Typedef};
+use crate::word_lists::keywords::Keyword;
 
 /// What is known of a declaration that was skipped.
 #[derive(Default)]
@@ -27,18 +27,21 @@ impl<'a> Parser<'a, '_> {
         };
         if let TypeKind::Enum(Enum { name: tag, .. }) | TypeKind::Record(Record { name: tag, .. }) =
             declarator.ty.kind
-            && tag.typedef.get().is_none()
         {
-            tag.typedef.set(Some(name.text));
+            tag.typedef.get_or_init(|| name.text);
         }
         let typedef = self.names.arena.keep(Typedef {
             name,
             scopes: self.names.path(self.names.current),
             target: declarator.ty,
+            is_system: self.statement.is_system,
             alignment: declarator.attributes.alignment,
         });
         let ty = self.derive(TypeKind::Typedef(typedef))?;
         self.names.declare(name.text, Entity::Type(ty));
+        if !self.statement.is_system {
+            self.findings.declarations.types.push(ty);
+        }
         Ok(())
     }
 

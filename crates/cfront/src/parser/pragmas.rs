@@ -14,7 +14,7 @@ pub(super) enum Packing {
 
 /// What `pack(push)` has saved.
 struct SavedPacking {
-    label: String,
+    label: Option<String>,
     packing: Packing,
 }
 
@@ -55,38 +55,40 @@ impl Pragmas {
         self.visibilities.last() == Some(&true)
     }
 
+    /// Compilers pass over a `pack` that is malformed, as GCC does one with a macro for its number.
     fn pack(&mut self, arguments: &[&str]) {
-        let bytes = arguments.last().and_then(|last| last.parse::<u64>().ok());
-        let label = arguments.get(1).filter(|label| label.parse::<u64>().is_err());
-        match arguments.first() {
-            None => self.packing = Packing::Default,
-            Some(&"push") => {
-                self.saved_packings.push(SavedPacking {
-                    label: label.unwrap_or(&"").to_string(),
-                    packing: self.packing,
-                });
-                // Clang and MSVC would expand a macro here, while GCC takes it for a label.
-                if label.is_some() && bytes.is_none() {
-                    self.packing = Packing::Unknown;
-                }
+        let is_number = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit());
+        let (numbers, names): (Vec<&str>, Vec<&str>) =
+            arguments.iter().copied().partition(is_number);
+        match names[..] {
+            [] => self.packing = Packing::Default,
+            ["push"] | ["push", _] => {
+                let label = names.get(1).map(|label| label.to_string());
+                self.saved_packings.push(SavedPacking { label, packing: self.packing });
             }
-            Some(&"pop") => {
+            ["pop"] | ["pop", _] => {
+                let label = names.get(1).copied();
                 let is_wanted =
-                    |saved: &SavedPacking| label.is_none_or(|label| saved.label == *label);
-                if let Some(index) = self.saved_packings.iter().rposition(is_wanted) {
-                    self.packing = self.saved_packings[index].packing;
-                    self.saved_packings.truncate(index);
+                    |saved: &SavedPacking| label.is_none() || saved.label.as_deref() == label;
+                match self.saved_packings.iter().rposition(is_wanted) {
+                    Some(index) => {
+                        self.packing = self.saved_packings[index].packing;
+                        self.saved_packings.truncate(index);
+                    }
+                    // GCC then pops one, and Clang none.
+                    None if !self.saved_packings.is_empty() => self.packing = Packing::Unknown,
+                    None => {}
                 }
             }
-            Some(&"show") => {}
-            Some(_) => self.packing = Packing::Unknown,
+            _ => return,
         }
-        match bytes {
-            Some(0) => self.packing = Packing::Default,
-            Some(bytes) if bytes.is_power_of_two() && bytes <= 16 => {
-                self.packing = Packing::Bytes(bytes)
+        match numbers[..] {
+            [] => {}
+            ["0"] => self.packing = Packing::Default,
+            [bytes @ ("1" | "2" | "4" | "8" | "16")] if names.first() != Some(&"pop") => {
+                self.packing = bytes.parse().map_or(Packing::Unknown, Packing::Bytes);
             }
-            _ => {}
+            _ => self.packing = Packing::Unknown,
         }
     }
 }
@@ -123,6 +125,6 @@ mod tests {
 
     #[test]
     fn a_packing_that_compilers_disagree_on_is_unknown() {
-        assert_eq!(packing_after(&["pack(push, XY_PACKING)"]), Packing::Unknown);
+        assert_eq!(packing_after(&["pack(push, 1)", "pack(pop, 2)"]), Packing::Unknown);
     }
 }

@@ -1,11 +1,10 @@
 //! Structs, unions and classes: their data members, and whether their layout can be known.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::attributes::Attributes;
 use super::cursor::{Parsed, Parser, Stop};
 use super::declarator::Naming;
-use super::keywords::Keyword;
 use super::names::Entity;
 use super::pragmas::Packing;
 use super::specifiers::Specifiers;
@@ -13,6 +12,7 @@ use super::tags::Tag;
 use super::undefined::is_macro_like;
 use crate::types::layout::{RecordRules, lay_out};
 use crate::types::{Alignment, Member, Record, RecordBody, Type, TypeKind};
+use crate::word_lists::keywords::Keyword;
 use crate::{Fault, Mention, System};
 
 /// A record's body, as far as it has been read.
@@ -55,8 +55,8 @@ impl<'a> Parser<'a, '_> {
             }
             _ => {
                 let tag_name = self.tag_name(name, keyword, has_body);
-                let new = Record { name: tag_name, keyword: keyword.text, body: OnceCell::new() };
-                let new = self.names.arena.keep(new);
+                let new = Record { name: tag_name, keyword: keyword.text, body: OnceLock::new() };
+                let new = &*self.names.arena.keep(new);
                 let ty = Type::new(TypeKind::Record(new));
                 self.declare_tag(name, ty, has_body);
                 if self.names.open_parameter_lists > 0 && !has_body && !self.statement.is_system {
@@ -70,7 +70,7 @@ impl<'a> Parser<'a, '_> {
             return Ok(ty);
         }
 
-        record.name.place.set(keyword);
+        record.name.defined_at.get_or_init(|| keyword);
         let packing = self.statement.packing_at(self.position);
         self.members(name, &mut body)?;
         // GCC goes by the packing at the end of the body, and Clang by that at its start.
@@ -222,7 +222,7 @@ impl<'a> Parser<'a, '_> {
         let Some(ty) = specifiers.ty else { return };
         let is_member = match ty.resolved().kind {
             // Microsoft's extension takes a struct by its tag or typedef too.
-            TypeKind::Record(_) if self.names.target.triple.is_windows() && !self.is_cxx() => true,
+            TypeKind::Record(_) if self.names.target.has_ms_members && !self.is_cxx() => true,
             TypeKind::Record(record) => record.name.for_linkage().is_none(),
             // An undefined macro that stands for some members.
             TypeKind::Opaque(_) => true,

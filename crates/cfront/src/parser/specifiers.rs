@@ -4,11 +4,11 @@ use rocm_gen_parse::c::{Kind, Token, spell};
 
 use super::attributes::Attributes;
 use super::cursor::{Parsed, Parser, Stop};
-use super::keywords::Keyword;
 use super::names::{Entity, ScopeId};
 use super::undefined::is_macro_like;
 use crate::Language;
 use crate::types::{Builtin, Qualifiers, Type, TypeKind};
+use crate::word_lists::keywords::Keyword;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Specifiers<'a> {
@@ -56,6 +56,7 @@ impl<'a> TypeWords<'a> {
             Some(Char) => (SignedChar, UnsignedChar),
             Some(Double) if self.longs > 0 => return LongDouble,
             Some(Int128) => (Int128, UnsignedInt128),
+            Some(BitInt(bits)) => (BitInt(bits), UnsignedBitInt(bits)),
             Some(LongLong) => (LongLong, UnsignedLongLong),
             Some(Int) | None if self.is_short => (Short, UnsignedShort),
             Some(Int) | None if self.longs == 1 => (Long, UnsignedLong),
@@ -123,7 +124,7 @@ impl<'a> Parser<'a, '_> {
         let is_modifier =
             matches!(keyword, Keyword::Short | Keyword::Long | Keyword::Signed | Keyword::Unsigned);
         let is_second_type = match keyword {
-            Keyword::Base(_) => words.named.is_some() || words.base.is_some(),
+            Keyword::Base(_) | Keyword::BitInt => words.named.is_some() || words.base.is_some(),
             Keyword::Record | Keyword::Enum | Keyword::Typeof => words.has_type(),
             _ => is_modifier && words.named.is_some(),
         };
@@ -132,6 +133,16 @@ impl<'a> Parser<'a, '_> {
         }
         match keyword {
             Keyword::Base(builtin) => words.base = Some(builtin),
+            Keyword::BitInt => {
+                self.take_keyword();
+                let width = self.take_group()?;
+                let bits = self.count(width).and_then(|bits| u16::try_from(bits).ok());
+                let bits = bits.ok_or_else(|| {
+                    self.unreadable("the width of a `_BitInt` has no known value")
+                })?;
+                words.base = Some(Builtin::BitInt(bits));
+                return Ok(true);
+            }
             Keyword::Short => words.is_short = true,
             Keyword::Long => words.longs = words.longs.saturating_add(1),
             Keyword::Signed => words.is_signed = Some(true),
@@ -302,12 +313,13 @@ impl<'a> Parser<'a, '_> {
     /// Moves past `typeof(...)`, `decltype(...)` or `_Atomic(...)`.
     fn type_in_parentheses(&mut self) -> Parsed<'a, Type<'a>> {
         let start = self.position;
+        let drops_qualifiers = self.here().text.contains("unqual");
         self.take_keyword();
         let operand = self.take_group()?;
-        let ty = match self.known_type(operand) {
-            Some(ty) => Some(ty),
-            None => self.type_of_expression(operand),
-        };
+        let mut ty = self.known_type(operand).or_else(|| self.type_of_expression(operand));
+        if drops_qualifiers {
+            ty = ty.map(|ty| ty.resolved().unqualified());
+        }
         Ok(ty.unwrap_or_else(|| self.opaque(&spell(&self.tokens[start..self.position]))))
     }
 
@@ -330,16 +342,11 @@ impl<'a> Parser<'a, '_> {
             }
             _ => match inner.entity_named(tokens) {
                 Some(Entity::Object(ty, _)) => Some(ty),
-                None if tokens.len() == 1 && tokens[0].is_word() => {
-                    inner.names.needs_system_prototypes |= !inner.statement.is_system;
-                    None
-                }
+
                 _ => {
                     let kind = inner.evaluate(tokens)?.kind;
                     let size = u64::from(kind.bits() / 8);
-                    Some(Type::builtin(
-                        inner.names.target.integer_of_size(size, kind.wrap(-1).value < 0)?,
-                    ))
+                    Some(Type::builtin(inner.names.target.integer_of_size(size, kind.is_signed())?))
                 }
             },
         }

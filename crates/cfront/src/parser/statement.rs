@@ -1,7 +1,7 @@
 //! Cuts the token stream into statements, so that the parser can look ahead and start afresh.
 
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_parse::c::{Kind, Token, spell};
+use rocm_gen_parse::c::{Kind, Token};
 use rocm_gen_parse::limits::{NAME_LENGTH, STATEMENT_TOKENS};
 
 use super::pragmas::{Packing, Pragmas};
@@ -17,8 +17,6 @@ pub(super) struct Statement<'a> {
     pub packings: Vec<(usize, Packing)>,
     /// Whether it is in a header of the C library, the compiler or the OS.
     pub is_system: bool,
-    /// Whether it stands under `#ifdef __cplusplus`.
-    pub is_hidden_from_c: bool,
 }
 
 impl<'a> Statement<'a> {
@@ -40,9 +38,7 @@ impl<'a> Statement<'a> {
             match token.kind {
                 Kind::Marker => self.marks.push(self.tokens.len()),
                 Kind::Pragma => self.apply(token.text, pragmas),
-                Kind::Identifier if matches!(token.text, "_Pragma" | "__pragma") => {
-                    self.apply(&operand_of_pragma(preprocessor)?, pragmas);
-                }
+
                 _ if self.tokens.len() == STATEMENT_TOKENS.value => {
                     return Err(token.span().error(STATEMENT_TOKENS.exceeded()));
                 }
@@ -69,7 +65,7 @@ impl<'a> Statement<'a> {
             if has_ended {
                 self.refuse_long_names()?;
                 self.is_system = preprocessor.is_in_system_header();
-                self.is_hidden_from_c = preprocessor.is_hidden_from_c();
+
                 return Ok(true);
             }
         }
@@ -141,22 +137,4 @@ fn is_function_head(before: &[Token<'_>]) -> bool {
     let starts_other_block =
         |token: &Token<'_>| matches!(token.text, "struct" | "union" | "enum" | "class" | "=");
     before.last().is_some_and(|last| last.is(")")) && !head(before).iter().any(starts_other_block)
-}
-
-/// Takes the parentheses after `_Pragma` or `__pragma`, and returns what they hold.
-fn operand_of_pragma(preprocessor: &mut Preprocessor<'_>) -> Result<String, Diagnostic> {
-    let mut tokens = Vec::new();
-    let mut depth = 0_usize;
-    while let Some(token) = preprocessor.next_token()? {
-        if token.is("(") {
-            depth += 1;
-        } else if token.is(")") {
-            depth = depth.saturating_sub(1);
-        }
-        if depth == 0 || tokens.len() == STATEMENT_TOKENS.value {
-            break;
-        }
-        tokens.push(token);
-    }
-    Ok(spell(tokens.get(1..).unwrap_or_default()).trim_matches('"').to_owned())
 }

@@ -7,13 +7,9 @@ use super::declarator::Declarator;
 use super::names::{Entity, Names, Origin};
 use super::pragmas::Pragmas;
 use super::specifiers::Specifiers;
-use crate::types::Signature;
-use crate::{
-    Declarations, Function, InlineDefinition, Language, Linkage, Provider, System, Variable,
-    VersionedSymbol,
-};
+use crate::{Declaration, InlineDefinition, Language, Linkage, Provider, System, VersionedSymbol};
 
-/// Repeats are looked for among this many namesakes, which keeps the search linear.
+/// Repeats are looked for among this many overloads, which keeps the search linear.
 const MOST_OVERLOADS: usize = 256;
 
 /// One declaration of a function or variable.
@@ -30,9 +26,9 @@ pub(super) struct Declared<'a, 'd> {
     pub definition: Option<&'d [Token<'a>]>,
 }
 
-/// What all declarations of one function have said so far.
-#[derive(Default)]
+/// What all declarations of one function or variable have said so far.
 struct History<'a> {
+    declaration: &'a mut Declaration<'a>,
     next_overload: Option<usize>,
     is_internal: bool,
     is_defined: bool,
@@ -42,16 +38,16 @@ struct History<'a> {
     has_prototype: bool,
     is_gnu_inline: bool,
     is_always_inline: bool,
-    /// The definition, if it is GNU's `extern inline`.
+    /// Whether its definition is GNU's `extern inline`.
+    is_gnu_extern: bool,
+    /// Its definition, if a library may have to repeat that.
     repeatable: Option<&'a InlineDefinition<'a>>,
 }
 
 #[derive(Default)]
 pub(super) struct Symbols<'a> {
-    /// One for each of the unit's functions.
+    /// One for each of the unit's objects.
     histories: Vec<History<'a>>,
-    /// The indices of the unit's variables that turned out to be defined in the header.
-    defined_variables: Vec<usize>,
     /// The operands of each `.symver`: the name in C, and `symbol@version`.
     versioned: Vec<(&'a str, &'a str)>,
 }
@@ -63,120 +59,85 @@ impl<'a> Symbols<'a> {
             Some(Entity::Object(_, origin)) => origin,
             _ => Origin::Other,
         };
-        let origin = if parser.statement.is_system {
-            note_system_declaration(&mut parser.findings.declarations, earlier)
-        } else if let Some(signature) = declared.declarator.ty.as_function() {
-            self.declare_function(parser, declared, signature, earlier)
-        } else {
-            self.declare_variable(parser, declared, earlier)
+        let origin = match earlier {
+            Origin::Header(first) if parser.statement.is_system => {
+                self.histories[first].declaration.is_in_c_library = true;
+                earlier
+            }
+            _ if parser.statement.is_system => Origin::System,
+            Origin::Header(first) => {
+                let index = self.find_repeated(parser, first, declared).unwrap_or_else(|| {
+                    let index = self.start_history(parser, declared);
+                    self.histories[index].next_overload =
+                        self.histories[first].next_overload.replace(index);
+                    index
+                });
+                self.histories[index].add(declared, parser.names);
+                earlier
+            }
+            Origin::System | Origin::Other => {
+                let index = self.start_history(parser, declared);
+                let may_overload = declared.language == Language::Cxx && declared.is_function();
+                self.histories[index].declaration.is_in_c_library =
+                    earlier == Origin::System && !may_overload;
+                self.histories[index].add(declared, parser.names);
+                Origin::Header(index)
+            }
         };
         parser.names.declare(name, Entity::Object(declared.declarator.ty, origin));
     }
 
-    fn declare_function(
-        &mut self,
-        parser: &mut Parser<'a, '_>,
-        declared: &Declared<'a, '_>,
-        signature: &'a Signature<'a>,
-        earlier: Origin,
-    ) -> Origin {
-        let first = match earlier {
-            Origin::Function(first) => Some(first),
-            _ => None,
-        };
-        let index = match self.find_repeated(parser, first, signature) {
-            Some(index) => index,
-            None => {
-                let index = self.histories.len();
-                parser.findings.declarations.functions.push(Function {
-                    name: declared.name,
-                    scopes: parser.names.path(parser.names.current),
-                    signature,
-                    linkage: Linkage { language: declared.language, label: None, version: None },
-                    provider: Provider::Library,
-                    is_marked: false,
-                    is_noreturn: false,
-                    is_hidden_from_c: true,
-                    is_in_c_library: earlier == Origin::System && declared.language == Language::C,
-                });
-                let next_overload =
-                    first.and_then(|first| self.histories[first].next_overload.replace(index));
-                self.histories.push(History { next_overload, ..History::default() });
-                index
-            }
-        };
-
-        let attributes = &declared.declarator.attributes;
-        let function = &mut parser.findings.declarations.functions[index];
-        function.is_hidden_from_c &= parser.statement.is_hidden_from_c;
-        function.is_marked |= declared.is_marked;
-        function.is_noreturn |= attributes.is_noreturn || signature.is_noreturn;
-        function.linkage.label = function.linkage.label.or(attributes.label);
-        if function.signature.has_empty_list && !signature.has_empty_list {
-            function.signature = signature;
-        }
-        self.histories[index].add(declared, signature, parser.names);
-        Origin::Function(first.unwrap_or(index))
+    fn start_history(&mut self, parser: &Parser<'a, '_>, declared: &Declared<'a, '_>) -> usize {
+        self.histories.push(History {
+            declaration: parser.names.arena.keep(Declaration {
+                name: declared.name,
+                scopes: parser.names.path(parser.names.current),
+                ty: declared.declarator.ty,
+                linkage: Linkage { language: declared.language, label: None, version: None },
+                provider: Provider::Library,
+                is_marked: false,
+                is_noreturn: false,
+                is_thread_local: declared.specifiers.is_thread_local,
+                is_in_c_library: false,
+            }),
+            next_overload: None,
+            is_internal: false,
+            is_defined: false,
+            says_inline: false,
+            has_external_declaration: false,
+            has_prototype: false,
+            is_gnu_inline: false,
+            is_always_inline: false,
+            is_gnu_extern: false,
+            repeatable: None,
+        });
+        self.histories.len() - 1
     }
 
-    /// Which of the overloads that start at `first` is declared again with `signature`.
+    /// Which of the overloads that start at `first` is declared again.
     fn find_repeated(
         &self,
         parser: &mut Parser<'a, '_>,
-        first: Option<usize>,
-        signature: &Signature<'a>,
+        first: usize,
+        declared: &Declared<'a, '_>,
     ) -> Option<usize> {
-        let functions = &parser.findings.declarations.functions;
+        let Some(signature) = declared.declarator.ty.as_function() else { return Some(first) };
+        let signature_of = |index: usize| self.histories[index].declaration.ty.as_function();
         if !parser.is_cxx() {
-            let earlier = functions[first?].signature;
+            let earlier = signature_of(first)?;
             if !earlier.has_empty_list
                 && !signature.has_empty_list
                 && !earlier.has_same_parameters(signature)
             {
                 parser.note_invalid("an overloaded function is C++'s alone");
             }
-            return first;
+            return Some(first);
         }
-        let overloads = std::iter::successors(first, |&index| self.histories[index].next_overload);
-        overloads
-            .take(MOST_OVERLOADS)
-            .find(|&index| functions[index].signature.has_same_parameters(signature))
-    }
-
-    fn declare_variable(
-        &mut self,
-        parser: &mut Parser<'a, '_>,
-        declared: &Declared<'a, '_>,
-        earlier: Origin,
-    ) -> Origin {
-        let Declared { specifiers, declarator, .. } = declared;
-        let is_provided_here =
-            declared.is_internal || declared.definition.is_some() || !specifiers.is_extern;
-        let variables = &mut parser.findings.declarations.variables;
-        if let Origin::Variable(index) = earlier {
-            if is_provided_here {
-                self.defined_variables.push(index);
-            }
-            variables[index].is_marked |= declared.is_marked;
-            return earlier;
-        }
-        if is_provided_here {
-            return Origin::Other;
-        }
-        variables.push(Variable {
-            name: declared.name,
-            scopes: parser.names.path(parser.names.current),
-            ty: declarator.ty,
-            linkage: Linkage {
-                language: declared.language,
-                label: declarator.attributes.label,
-                version: None,
-            },
-            is_marked: declared.is_marked,
-            is_thread_local: specifiers.is_thread_local,
-            is_in_c_library: earlier == Origin::System,
-        });
-        Origin::Variable(variables.len() - 1)
+        let overloads =
+            std::iter::successors(Some(first), |&index| self.histories[index].next_overload);
+        overloads.take(MOST_OVERLOADS).find(|&index| {
+            signature_of(index).is_some_and(|earlier| earlier.has_same_parameters(signature))
+        })
     }
 
     /// Notes the `.symver` directives in the text of an `asm` at file scope.
@@ -190,32 +151,17 @@ impl<'a> Symbols<'a> {
     }
 
     /// Settles what only the end of the input can tell.
-    pub fn finish(
-        mut self,
-        declarations: &mut Declarations<'a>,
-        pragmas: &Pragmas,
-        names: &Names<'a>,
-    ) {
+    pub fn finish(mut self, pragmas: &Pragmas, names: &Names<'a>) -> Vec<&'a Declaration<'a>> {
         self.versioned.sort_unstable();
-        for (function, history) in declarations.functions.iter_mut().zip(&self.histories) {
-            function.provider = history.provider(names);
-            self.rename(function.name.text, &mut function.linkage, pragmas, names);
+        let mut objects = Vec::with_capacity(self.histories.len());
+        for history in std::mem::take(&mut self.histories) {
+            let provider = history.provider(names);
+            let declaration = history.declaration;
+            declaration.provider = provider;
+            self.rename(declaration.name.text, &mut declaration.linkage, pragmas, names);
+            objects.push(&*declaration);
         }
-        for name in &names.skipped_system_names {
-            if let Some(index) = names.function_index(name) {
-                let function = &mut declarations.functions[index];
-                function.is_in_c_library |= function.linkage.language == Language::C;
-            } else if let Some(index) = names.variable_index(name) {
-                declarations.variables[index].is_in_c_library = true;
-            }
-        }
-        self.defined_variables.sort_unstable();
-        let mut index = 0;
-        declarations.variables.retain_mut(|variable| {
-            self.rename(variable.name.text, &mut variable.linkage, pragmas, names);
-            index += 1;
-            self.defined_variables.binary_search(&(index - 1)).is_err()
-        });
+        objects
     }
 
     fn rename(
@@ -241,37 +187,44 @@ impl<'a> Symbols<'a> {
     }
 }
 
-/// What a name is after a system header has declared it.
-fn note_system_declaration(declarations: &mut Declarations<'_>, earlier: Origin) -> Origin {
-    match earlier {
-        Origin::Function(index) => declarations.functions[index].is_in_c_library = true,
-        Origin::Variable(index) => declarations.variables[index].is_in_c_library = true,
-        Origin::System | Origin::Other => return Origin::System,
+impl Declared<'_, '_> {
+    fn is_function(&self) -> bool {
+        self.declarator.ty.as_function().is_some()
     }
-    earlier
 }
 
 impl<'a> History<'a> {
-    fn add(
-        &mut self,
-        declared: &Declared<'a, '_>,
-        signature: &'a Signature<'a>,
-        names: &Names<'a>,
-    ) {
+    fn add(&mut self, declared: &Declared<'a, '_>, names: &Names<'a>) {
         let Declared { specifiers, declarator, .. } = declared;
+        let declaration = &mut *self.declaration;
+        declaration.is_marked |= declared.is_marked;
+        declaration.linkage.label = declaration.linkage.label.or(declarator.attributes.label);
+        let Some(signature) = declarator.ty.as_function() else {
+            self.is_internal |=
+                declared.is_internal || declared.definition.is_some() || !specifiers.is_extern;
+            return;
+        };
+        declaration.is_noreturn |= declarator.attributes.is_noreturn || signature.is_noreturn;
+        let is_open = declaration.ty.as_function().is_some_and(|earlier| earlier.has_empty_list);
+        if is_open && !signature.has_empty_list {
+            declaration.ty = declarator.ty;
+        }
         let is_inline = specifiers.is_inline || specifiers.is_constexpr;
         self.is_internal |= declared.is_internal;
         self.says_inline |= is_inline;
         self.has_external_declaration |= specifiers.is_extern || !is_inline;
         self.is_gnu_inline |=
-            is_inline && (declarator.attributes.is_gnu_inline || names.has_gnu_inline);
+            is_inline && (declarator.attributes.is_gnu_inline || names.dialect.has_gnu_inline);
         self.is_always_inline |= declarator.attributes.is_always_inline;
         let Some(body) = declared.definition else {
             self.has_prototype |= !is_inline;
             return;
         };
         self.is_defined = true;
-        if self.is_gnu_inline && (specifiers.is_extern || names.dialect.language == Language::Cxx) {
+        self.is_gnu_extern =
+            self.is_gnu_inline && (specifiers.is_extern || names.dialect.language == Language::Cxx);
+        let is_c99_inline = is_inline && !self.is_internal && names.dialect.language == Language::C;
+        if self.is_gnu_extern || is_c99_inline {
             let words: Vec<&str> = body.iter().map(|token| token.text).collect();
             let body = names.arena.keep_text(&format!("{{ {} }}", words.join(" ")));
             self.repeatable = Some(names.arena.keep(InlineDefinition { signature, body }));
@@ -285,7 +238,9 @@ impl<'a> History<'a> {
         let is_only_inlined = self.is_always_inline && !self.has_prototype;
         if self.is_internal || (self.is_defined && is_only_inlined) {
             Provider::Nobody
-        } else if let Some(definition) = self.repeatable {
+        } else if let Some(definition) = self.repeatable
+            && self.is_gnu_extern
+        {
             Provider::LibraryAndGnuInline(definition)
         } else if !self.is_defined && (!self.says_inline || !is_copied) {
             Provider::Library
@@ -294,7 +249,7 @@ impl<'a> History<'a> {
         } else if is_copied || self.is_gnu_inline || self.has_external_declaration {
             Provider::Nobody
         } else {
-            Provider::LibraryAndInline
+            self.repeatable.map_or(Provider::Nobody, Provider::LibraryAndInline)
         }
     }
 }

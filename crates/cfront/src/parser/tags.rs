@@ -1,6 +1,6 @@
 //! The name after `struct`, `union`, `class` or `enum`, and the scope that it is declared in.
 
-use std::cell::Cell;
+use std::sync::OnceLock;
 
 use rocm_gen_parse::c::Token;
 
@@ -75,10 +75,19 @@ impl<'a> Parser<'a, '_> {
         has_body: bool,
     ) -> TagName<'a> {
         let scopes = self.names.path(self.scope_of_tag(has_body));
-        TagName { tag, typedef: Cell::new(None), scopes, place: Cell::new(keyword) }
+        TagName {
+            tag,
+            typedef: OnceLock::new(),
+            scopes,
+            declared_at: keyword,
+            defined_at: OnceLock::new(),
+        }
     }
 
     pub fn declare_tag(&mut self, name: Option<&'a str>, ty: Type<'a>, has_body: bool) {
+        if !self.statement.is_system {
+            self.findings.declarations.types.push(ty);
+        }
         if let Some(name) = name {
             self.names.declare_tag(self.scope_of_tag(has_body), name, ty);
         }

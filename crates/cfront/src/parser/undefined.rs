@@ -6,8 +6,8 @@
 use rocm_gen_parse::c::{Kind, Token};
 
 use super::cursor::{Parsed, Parser};
-use super::keywords::Keyword;
 use crate::types::Type;
+use crate::word_lists::keywords::Keyword;
 
 /// Whether `word` is spelt as macros are: without small letters, or as a reserved name.
 pub(super) fn is_macro_like(word: &Token<'_>) -> bool {
@@ -65,6 +65,7 @@ impl<'a> Parser<'a, '_> {
                     | Signed
                     | Unsigned
                     | Complex
+                    | BitInt
                     | Qualifier(_)
                     | Record
                     | Enum
@@ -105,14 +106,14 @@ impl<'a> Parser<'a, '_> {
 
     pub fn note_undefined_macro(&mut self, word: Token<'a>) {
         self.findings.passed_over += 1;
-        if !self.statement.is_system && self.findings.unknown_names.insert(word.text) {
+        if !self.statement.is_system {
             self.findings.declarations.unknown_macros.push(word);
         }
     }
 
     /// The opaque type that an undeclared name stands for.
     pub fn undeclared_type(&mut self, name: Token<'a>) -> Type<'a> {
-        if !self.statement.is_system && self.findings.unknown_names.insert(name.text) {
+        if !self.statement.is_system {
             self.findings.declarations.unknown_types.push(name);
         }
         self.opaque(name.text)

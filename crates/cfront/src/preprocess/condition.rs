@@ -1,64 +1,146 @@
 //! Evaluates the condition of an `#if`: `defined`, the `__has_...` operators, then arithmetic.
 
 use rocm_gen_parse::Diagnostic;
-use rocm_gen_parse::c::expression::{Widest, evaluate, is_reserved};
-use rocm_gen_parse::c::{Expansion, Kind, Macros, Token, closing, is_feature_test};
+use rocm_gen_parse::c::expression::{Condition, evaluate, is_reserved};
+use rocm_gen_parse::c::{Expansion, Kind, Macros, Token, closing, spell};
 
-use crate::toolchain::feature_tests;
+use super::FileStack;
+use crate::toolchain::features::Question;
+use crate::word_lists::ALWAYS_DEFINED;
+use crate::{HeaderName, Language};
 
-/// What a condition needs to ask of the preprocessor.
-pub(crate) trait Surroundings<'a> {
-    /// Whether the header that `operand` names could be included.
-    fn has_include(
+impl<'a> FileStack<'a> {
+    /// Whether the branch is taken that `directive` starts.
+    pub fn holds(
         &mut self,
-        operand: &[Token<'a>],
-        is_next: bool,
+        directive: &Token<'a>,
+        operands: &[Token<'a>],
         macros: &mut Macros<'a>,
-    ) -> Result<bool, Diagnostic>;
-
-    /// Reports a call of something that is not a macro, which then counts as 0.
-    fn unknown_call(&mut self, name: &Token<'a>);
-}
-
-pub(crate) fn holds<'a>(
-    directive: &Token<'a>,
-    condition: &[Token<'a>],
-    macros: &mut Macros<'a>,
-    surroundings: &mut impl Surroundings<'a>,
-) -> Result<bool, Diagnostic> {
-    let expanded = expand(condition, macros)?;
-    let mut numeric = Vec::with_capacity(expanded.len());
-    let mut index = 0;
-    while let Some(&token) = expanded.get(index) {
-        index += 1;
-        if !token.is_word() || (is_reserved(token.text) && !is_name_in_c(&token, macros)) {
-            numeric.push(token);
-            continue;
+    ) -> Result<bool, Diagnostic> {
+        if !self.current.is_system {
+            self.files.tested_names.extend(operands.iter().map(|operand| operand.text));
         }
-        let mut value = false;
-        if expanded.get(index).is_some_and(|next| next.is("(")) {
-            let close = closing(&expanded, index)
-                .ok_or_else(|| token.span().error("the `)` is missing"))?;
-            let operand = &expanded[index + 1..close];
-            if is_has_include(&token) {
-                value = surroundings.has_include(operand, token.text.ends_with("next"), macros)?;
-            } else if is_feature_test(token.text, macros.is_clang()) {
-                value = feature_tests::holds(token.text, operand, macros);
-            } else {
-                surroundings.unknown_call(&token);
+        match (directive.text, operands) {
+            ("else", _) => Ok(true),
+            ("if" | "elif", _) => {
+                let numeric = self.without_names(operands, macros)?;
+                let value =
+                    evaluate(&numeric, &mut Condition { is_char_signed: self.is_char_signed });
+                Ok(value.map_err(|fault| fault.diagnostic(directive.span()))?.value != 0)
             }
-            index = close + 1;
+            (_, [tested, ..]) if tested.is_word() => {
+                Ok(self.is_defined(tested.text, macros) != directive.text.ends_with("ndef"))
+            }
+            _ => Err(directive.span().error(format!("`#{}` needs a macro name", directive.text))),
         }
-        numeric.push(truth(token, value));
     }
-    let value =
-        evaluate(&numeric, &mut Widest).map_err(|fault| fault.diagnostic(directive.span()))?;
-    Ok(value.value != 0)
-}
 
-/// Before C23, `true` is 0 in a condition unless a macro says otherwise.
-fn is_name_in_c(token: &Token<'_>, macros: &Macros<'_>) -> bool {
-    macros.is_c && token.is("true") && macros.number("__STDC_VERSION__") < Some(202_311)
+    fn is_defined(&self, name: &str, macros: &Macros<'a>) -> bool {
+        macros.is_defined(name)
+            || ALWAYS_DEFINED.contains(&name)
+            || self.features.operator(name).is_some()
+    }
+
+    /// `condition` with a number in the place of each name and each call.
+    fn without_names(
+        &mut self,
+        condition: &[Token<'a>],
+        macros: &mut Macros<'a>,
+    ) -> Result<Vec<Token<'a>>, Diagnostic> {
+        let expanded = self.expand(condition, macros)?;
+        let has_true = self.dialect.language == Language::Cxx || self.dialect.is_c23;
+        let mut numeric = Vec::with_capacity(expanded.len());
+        let mut index = 0;
+        while let Some(&token) = expanded.get(index) {
+            index += 1;
+            if !token.is_word() || (is_reserved(token.text) && (has_true || !token.is("true"))) {
+                numeric.push(token);
+            } else if expanded.get(index).is_some_and(|next| next.is("(")) {
+                let close = closing(&expanded, index)
+                    .ok_or_else(|| token.span().error("the `)` is missing"))?;
+                numeric.push(self.call(token, &expanded[index + 1..close], macros)?);
+                index = close + 1;
+            } else {
+                numeric.push(truth(token, false));
+            }
+        }
+        Ok(numeric)
+    }
+
+    /// The value of `name(operand)`, where `name` is no macro.
+    fn call(
+        &mut self,
+        name: Token<'a>,
+        operand: &[Token<'a>],
+        macros: &mut Macros<'a>,
+    ) -> Result<Token<'a>, Diagnostic> {
+        if is_has_include(&name) {
+            let Some(header) = HeaderName::computed(operand, macros)? else {
+                return Ok(truth(name, false));
+            };
+            let found = self.find(&header, name.is("__has_include_next"))?;
+            return Ok(truth(name, found.is_some()));
+        }
+        if let Some(operator) = self.features.operator(name.text) {
+            let question = Question { operator, operand: spell(operand) };
+            if let Some(answer) = self.features.answer(&question) {
+                return Ok(name.replaced(Kind::Number, name.source.keep(answer)));
+            }
+            self.unanswered.entry(question).or_insert(name);
+        } else if !self.current.is_system {
+            self.report_unknown_call(&name);
+        }
+        Ok(truth(name, false))
+    }
+
+    fn report_unknown_call(&mut self, name: &Token<'a>) {
+        let message =
+            format!("`{}` is not a function-like macro here, so it counts as 0", name.text);
+        // A skipped header may well define it; otherwise a compiler would stop too.
+        let diagnostic = if self.finder.has_skipped_library || self.files.missing().next().is_some()
+        {
+            name.span().warning(message)
+        } else {
+            name.span().error(message)
+        };
+        self.diagnostics
+            .push(diagnostic.help("define it with -D, or add the folder of its header with -I"));
+    }
+
+    /// Expands macros, except in the operands of `defined` (which it settles) and `__has_include`.
+    fn expand(
+        &self,
+        condition: &[Token<'a>],
+        macros: &mut Macros<'a>,
+    ) -> Result<Vec<Token<'a>>, Diagnostic> {
+        let mut expansion = Expansion::new(condition.iter());
+        let mut tokens = Vec::new();
+        while let Some(token) = expansion.next(macros)? {
+            if token.is("defined") {
+                let mut name = expansion.next_unexpanded(macros)?;
+                if name.is_some_and(|open| open.is("(")) {
+                    name = expansion.next_unexpanded(macros)?;
+                    let close = expansion.next_unexpanded(macros)?;
+                    if !close.is_some_and(|close| close.is(")")) {
+                        name = None;
+                    }
+                }
+                let name = name
+                    .filter(Token::is_word)
+                    .ok_or_else(|| token.span().error("`defined` needs one macro name"))?;
+                tokens.push(truth(token, self.is_defined(name.text, macros)));
+            } else if token.kind != Kind::Marker {
+                tokens.push(token);
+                while is_has_include(&token)
+                    && !tokens.last().is_some_and(|last| last.is(")"))
+                    && let Some(operand) = expansion.next_unexpanded(macros)?
+                {
+                    tokens.push(operand);
+                }
+            }
+        }
+        Ok(tokens)
+    }
 }
 
 fn is_has_include(token: &Token<'_>) -> bool {
@@ -67,38 +149,4 @@ fn is_has_include(token: &Token<'_>) -> bool {
 
 fn truth(token: Token<'_>, value: bool) -> Token<'_> {
     token.replaced(Kind::Number, if value { "1" } else { "0" })
-}
-
-/// Expands macros, except in the operands of `defined` (which it settles) and `__has_include`.
-fn expand<'a>(
-    condition: &[Token<'a>],
-    macros: &mut Macros<'a>,
-) -> Result<Vec<Token<'a>>, Diagnostic> {
-    let mut expansion = Expansion::new(condition.iter());
-    let mut tokens = Vec::new();
-    while let Some(token) = expansion.next(macros)? {
-        if token.is("defined") {
-            let mut name = expansion.next_unexpanded(macros)?;
-            if name.is_some_and(|open| open.is("(")) {
-                name = expansion.next_unexpanded(macros)?;
-                let close = expansion.next_unexpanded(macros)?;
-                if !close.is_some_and(|close| close.is(")")) {
-                    name = None;
-                }
-            }
-            let name = name
-                .filter(Token::is_word)
-                .ok_or_else(|| token.span().error("`defined` needs one macro name"))?;
-            tokens.push(truth(token, macros.is_defined(name.text)));
-        } else if token.kind != Kind::Marker {
-            tokens.push(token);
-            while is_has_include(&token)
-                && !tokens.last().is_some_and(|last| last.is(")"))
-                && let Some(operand) = expansion.next_unexpanded(macros)?
-            {
-                tokens.push(operand);
-            }
-        }
-    }
-    Ok(tokens)
 }

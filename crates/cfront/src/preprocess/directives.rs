@@ -1,19 +1,20 @@
 //! Carries out directives, on the stack of files that are being read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::c::{Feed, Kind, Lexer, Macros, Token, spell};
 use rocm_gen_parse::limits::{DIAGNOSTICS, INCLUDE_COUNT, INCLUDE_DEPTH, INCLUDED_TEXT};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source, Span};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Source, SourceId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::condition::{
-    Surroundings, {self},
-};
+use super::Files;
 use super::includes::{Finder, Found, HeaderName, Inclusion, Start};
 use super::open_file::{Conditional, OpenFile};
-use super::{Files, standard};
-use crate::SkippedBranch;
+use crate::toolchain::Dialect;
+use crate::toolchain::features::{Features, Question};
+use crate::word_lists::headers;
+use crate::{Arena, Toolchain};
 
 /// A file that is read when all before it have ended.
 pub(crate) enum Queued<'a> {
@@ -37,12 +38,15 @@ pub(crate) struct FileStack<'a> {
     pub finder: Finder<'a>,
     pub files: Files<'a>,
     pub diagnostics: Diagnostics,
-    /// How many of the active branches need `__cplusplus`.
-    pub open_cxx_only_branches: usize,
+    pub dialect: Dialect,
+    pub is_char_signed: bool,
+    pub features: Features,
+    /// The feature tests that have counted as 0 for want of an answer, and where each was first.
+    pub unanswered: BTreeMap<Question, Token<'a>>,
     /// The macro that guards each file, which spares reading it again.
-    guards: FxHashMap<*const Source, &'a str>,
+    guards: FxHashMap<SourceId, &'a str>,
     /// The files that have said `#pragma once`, as they were found and with links followed.
-    once: FxHashSet<*const Source>,
+    once: FxHashSet<SourceId>,
     once_paths: FxHashSet<PathBuf>,
     include_count: usize,
     included_bytes: usize,
@@ -74,15 +78,18 @@ fn whole_file(source: &Source, is_system: bool) -> Found<'_> {
 }
 
 impl<'a> FileStack<'a> {
-    pub fn new(predefined: &'a Source, finder: Finder<'a>) -> Self {
+    pub fn new(predefined: &'a Source, toolchain: &Toolchain, arena: &'a Arena) -> Self {
         Self {
             current: OpenFile::new(whole_file(predefined, true)),
             suspended: Vec::new(),
             queued: Vec::new(),
-            finder,
+            finder: Finder::new(arena, toolchain.language(), toolchain.search_path.clone()),
+            dialect: toolchain.dialect,
+            is_char_signed: toolchain.target.char_is_signed,
+            features: toolchain.features.clone(),
+            unanswered: BTreeMap::new(),
             files: Files::default(),
             diagnostics: Diagnostics::default(),
-            open_cxx_only_branches: 0,
             guards: FxHashMap::default(),
             once: FxHashSet::default(),
             once_paths: FxHashSet::default(),
@@ -111,6 +118,7 @@ impl<'a> FileStack<'a> {
                 }
             };
             if !self.is_guarded(found.source, macros) {
+                self.files.opened.insert(found.source.id());
                 self.current = OpenFile::new(found);
                 return Ok(true);
             }
@@ -131,7 +139,7 @@ impl<'a> FileStack<'a> {
     }
 
     fn is_guarded(&self, source: &Source, macros: &Macros<'a>) -> bool {
-        let key = std::ptr::from_ref(source);
+        let key = source.id();
         self.once.contains(&key)
             || self.guards.get(&key).is_some_and(|name| macros.is_defined(name))
     }
@@ -149,7 +157,10 @@ impl<'a> FileStack<'a> {
                 self.include(name, macros)?;
                 return Ok(None);
             }
-            "pragma" => return self.pragma(name, macros),
+            "pragma" => {
+                let operands = self.current.rest_of_line()?;
+                return self.pragma(name, &operands, macros);
+            }
             "define" | "undef" => {
                 let macro_name = self.current.next_in_line();
                 let body = self.current.rest_of_line()?;
@@ -180,7 +191,7 @@ impl<'a> FileStack<'a> {
             // In the output of `cc -E`, this tells which file the lines below came from.
             _ if name.kind == Kind::Number => {
                 if let Some(path) = operands.first() {
-                    self.current.is_system = standard::is_system_path(path.text.trim_matches('"'));
+                    self.current.is_system = headers::is_system_path(path.text.trim_matches('"'));
                 }
                 Ok(())
             }
@@ -201,29 +212,33 @@ impl<'a> FileStack<'a> {
         }
     }
 
-    fn pragma(
+    /// Carries out a pragma, or turns one that concerns the parser into a token.
+    pub fn pragma(
         &mut self,
         directive: Token<'a>,
+        operands: &[Token<'a>],
         macros: &mut Macros<'a>,
     ) -> Result<Option<Token<'a>>, Diagnostic> {
-        let operands = self.current.rest_of_line()?;
         let Some((name, arguments)) = operands.split_first() else { return Ok(None) };
+        let mut for_parser = None;
         match (name.text, arguments) {
             ("once", _) => self.include_once(),
             ("push_macro", [_, quoted, _]) => macros.push(quoted.text.trim_matches('"')),
             ("pop_macro", [_, quoted, _]) => macros.pop(quoted.text.trim_matches('"')),
+            ("pack", _) if self.dialect.expands_pack => {
+                for_parser = Some(format!("pack{}", spell(&macros.expand(arguments)?)));
+            }
             ("pack" | "redefine_extname" | "GCC" | "ms_struct" | "scalar_storage_order", _) => {
-                let text = directive.source.keep(spell(&operands));
-                return Ok(Some(directive.replaced(Kind::Pragma, text)));
+                for_parser = Some(spell(operands));
             }
             _ => {}
         }
-        Ok(None)
+        Ok(for_parser.map(|text| directive.replaced(Kind::Pragma, directive.source.keep(&text))))
     }
 
     fn include_once(&mut self) {
         let source = self.current.source;
-        self.once.insert(source);
+        self.once.insert(source.id());
         if let Ok(path) = source.path().canonicalize()
             && !self.once_paths.insert(path)
         {
@@ -241,28 +256,19 @@ impl<'a> FileStack<'a> {
         macros: &mut Macros<'a>,
     ) -> Result<(), Diagnostic> {
         let mut conditional = if name.text.starts_with("if") {
-            Conditional {
-                opening: name,
-                has_taken_branch: false,
-                has_else: false,
-                tests_language: false,
-                is_cxx_only: false,
-                guard: None,
-            }
+            Conditional { opening: name, has_taken_branch: false, has_else: false, guard: None }
         } else {
             let open = self.current.conditionals.pop();
             open.ok_or_else(|| name.span().error(format!("`#{}` has no `#if`", name.text)))?
         };
-        if std::mem::take(&mut conditional.is_cxx_only) {
-            self.open_cxx_only_branches -= 1;
-        }
+
         loop {
             let operands = self.current.rest_of_line()?;
             if name.is("endif") {
                 if let Some(guard) = conditional.guard
                     && self.current.is_at_end()
                 {
-                    self.guards.insert(self.current.source, guard);
+                    self.guards.insert(self.current.source.id(), guard);
                 }
                 return Ok(());
             }
@@ -275,12 +281,10 @@ impl<'a> FileStack<'a> {
                 _ => None,
             };
             if !conditional.has_taken_branch {
-                conditional.tests_language |= self.note_language_test(&operands);
-                let outcome = self.test(&name, &operands, macros);
+                let outcome = self.holds(&name, &operands, macros);
                 if self.recover(outcome, macros)? == Some(true) {
                     conditional.has_taken_branch = true;
-                    conditional.is_cxx_only = needs_cxx(&name, &operands);
-                    self.open_cxx_only_branches += usize::from(conditional.is_cxx_only);
+
                     self.current.conditionals.push(conditional);
                     return Ok(());
                 }
@@ -288,40 +292,12 @@ impl<'a> FileStack<'a> {
             let (source, start) = (self.current.source, self.current.lexer.position());
             name = self.current.skip_branch().ok_or_else(|| conditional.unclosed())?;
             if !self.current.is_system {
-                let text = &source.text()[start..name.offset as usize];
-                let tests_language = conditional.tests_language;
-                self.files.skipped.push(SkippedBranch { source, text, tests_language });
+                self.files.skipped.insert((source.id(), start as u32), name.offset);
             }
         }
     }
 
-    /// Whether `condition` tells C from C++ in a header that is not the system's.
-    fn note_language_test(&mut self, condition: &[Token<'a>]) -> bool {
-        let tests_language = !self.current.is_system
-            && condition.iter().any(|token| differs_between_languages(token.text));
-        if tests_language && !self.files.vary_by_language {
-            self.files.vary_by_language = !self.current.is_before_linkage_alone();
-        }
-        tests_language
-    }
-
-    fn test(
-        &mut self,
-        name: &Token<'a>,
-        operands: &[Token<'a>],
-        macros: &mut Macros<'a>,
-    ) -> Result<bool, Diagnostic> {
-        match (name.text, operands) {
-            ("else", _) => Ok(true),
-            ("if" | "elif", _) => condition::holds(name, operands, macros, self),
-            (_, [tested, ..]) if tested.is_word() => {
-                Ok(macros.is_defined(tested.text) != name.text.ends_with("ndef"))
-            }
-            _ => Err(name.span().error(format!("`#{}` needs a macro name", name.text))),
-        }
-    }
-
-    fn find(
+    pub fn find(
         &mut self,
         header: &HeaderName,
         is_next: bool,
@@ -355,11 +331,12 @@ impl<'a> FileStack<'a> {
         let is_system = self.current.is_system || found.is_some_and(|found| found.is_system);
         if !is_system {
             let found = found.map(|found| found.source);
-            self.files.inclusions.push(Inclusion { span, header, found });
+            self.files.inclusions.push(Inclusion { directive, header, found });
         }
         if let Some(found) = found
             && !self.is_guarded(found.source, macros)
         {
+            self.files.opened.insert(found.source.id());
             self.included_bytes += found.source.text().len();
             let entered = OpenFile::new(Found { is_system, ..found });
             self.suspended.push(std::mem::replace(&mut self.current, entered));
@@ -379,56 +356,5 @@ impl<'a> FileStack<'a> {
             }
         }
         Ok(())
-    }
-}
-
-/// Whether a directive's condition plainly holds in C++ alone.
-fn needs_cxx(directive: &Token<'_>, condition: &[Token<'_>]) -> bool {
-    let mut words = condition
-        .iter()
-        .map(|token| token.text)
-        .filter(|word| !matches!(*word, "defined" | "(" | ")"));
-    !directive.text.ends_with("ndef")
-        && words.next() == Some("__cplusplus")
-        && matches!(words.next(), None | Some("&&" | ">" | ">="))
-        && words.all(|word| word != "||" && word != "?")
-}
-
-/// Whether a compiler or the C library defines `name` differently for C and for C++.
-fn differs_between_languages(name: &str) -> bool {
-    matches!(name, "__cplusplus" | "__STDC_VERSION__" | "__GNUG__" | "bool" | "static_assert")
-        || name.starts_with("__cpp_")
-        || name.starts_with("__USE_")
-        || (name.starts_with('_') && name.contains("_SOURCE"))
-}
-
-impl<'a> Surroundings<'a> for FileStack<'a> {
-    fn has_include(
-        &mut self,
-        operand: &[Token<'a>],
-        is_next: bool,
-        macros: &mut Macros<'a>,
-    ) -> Result<bool, Diagnostic> {
-        match HeaderName::computed(operand, macros)? {
-            Some(header) => Ok(self.find(&header, is_next)?.is_some()),
-            None => Ok(false),
-        }
-    }
-
-    fn unknown_call(&mut self, name: &Token<'a>) {
-        if self.current.is_system {
-            return;
-        }
-        let message =
-            format!("`{}` is not a function-like macro here, so it counts as 0", name.text);
-        // A skipped header may well define it; otherwise a compiler would stop too.
-        let diagnostic = if self.finder.has_skipped_library || self.files.missing().next().is_some()
-        {
-            name.span().warning(message)
-        } else {
-            name.span().error(message)
-        };
-        let help = "define it with -D, or add the folder of its header with -I";
-        self.diagnostics.push(diagnostic.help(help));
     }
 }

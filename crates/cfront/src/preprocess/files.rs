@@ -1,41 +1,30 @@
 //! What preprocessing has shown about the files that it read.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use rocm_gen_parse::Source;
+use rocm_gen_parse::c::Token;
+use rocm_gen_parse::{Source, SourceId};
+use rustc_hash::FxHashSet;
 
-use super::includes::{Inclusion, SearchPath};
+use super::includes::Inclusion;
 
 /// What reading has shown about the files.
 #[derive(Debug, Default)]
 pub struct Files<'a> {
-    /// The folders that were searched.
-    pub search_path: SearchPath,
     /// The headers of the [`Input`](super::Input) that no earlier one had included already.
     pub entered: Vec<&'a Source>,
     /// Each `#include` outside the system's headers that leads to no system header, in order.
     pub inclusions: Vec<Inclusion<'a>>,
-    /// Every file that an include led to, in no particular order.
-    pub present: Vec<&'a Path>,
     /// The paths at which a new file would be included.
     pub absent: Vec<PathBuf>,
     /// Whether a header of the C++ or the C library was not read, so that names may be unknown.
     pub has_skipped_library: bool,
-    /// Whether a condition outside the system's headers tells C from C++, for more than linkage.
-    pub vary_by_language: bool,
-    /// The branches of conditionals that were not taken, outside the system's headers.
-    pub skipped: Vec<SkippedBranch<'a>>,
-}
-
-/// A branch of a conditional that was not taken.
-#[derive(Debug)]
-pub struct SkippedBranch<'a> {
-    /// The file that has it.
-    pub source: &'a Source,
-    /// From the end of its directive to the start of the one that ends it.
-    pub text: &'a str,
-    /// Whether a condition of its conditional tells C from C++.
-    pub tests_language: bool,
+    /// The names in the conditions outside the system's headers.
+    pub tested_names: FxHashSet<&'a str>,
+    pub(super) opened: FxHashSet<SourceId>,
+    /// For each branch that was not taken there, by its file and start, where it ends.
+    pub(super) skipped: BTreeMap<(SourceId, u32), u32>,
 }
 
 impl<'a> Files<'a> {
@@ -47,5 +36,12 @@ impl<'a> Files<'a> {
     /// The includes that were skipped because no such file exists.
     pub fn missing(&self) -> impl Iterator<Item = &Inclusion<'a>> {
         self.inclusions.iter().filter(|inclusion| inclusion.found.is_none())
+    }
+
+    /// Whether this reading has passed the place of a token from another one.
+    pub fn has_read(&self, token: &Token<'_>) -> bool {
+        let file = token.source.id();
+        let last_skipped = self.skipped.range((file, 0)..=(file, token.offset)).next_back();
+        self.opened.contains(&file) && last_skipped.is_none_or(|(_, &end)| end <= token.offset)
     }
 }

@@ -5,28 +5,28 @@ mod directives;
 pub(crate) mod files;
 pub(crate) mod includes;
 mod open_file;
-mod standard;
 
-use rocm_gen_parse::c::{Expansion, Macros, Token};
+use std::collections::BTreeMap;
+
+use rocm_gen_parse::c::{Expansion, Lexer, Macros, Token};
 use rocm_gen_parse::limits::STATEMENT_TOKENS;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 
 use self::directives::{FileStack, Queued};
-use self::includes::Finder;
-use super::{Arena, Compiler, Files, Flags, MacroOption, Target};
-use crate::{Language, SearchPath};
+use super::{Arena, Files};
+use crate::Toolchain;
+use crate::toolchain::features::Question;
+use crate::word_lists::headers::BUILT_IN_TYPES;
 
 /// What to read, and how.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Input<'i, 'a> {
     /// The headers, in the order in which a source would include them.
     pub headers: &'i [&'a Source],
     /// Directives to read before them, such as includes that they take for granted.
     pub prelude: &'i str,
-    /// The flags that they are compiled with.
-    pub flags: &'i Flags,
-    /// What the compiler knows by itself.
-    pub compiler: &'i Compiler,
+    /// Whether C++ takes them as if they stood in an `extern "C"` block.
+    pub is_extern_c: bool,
     /// Macros that leave a [`Kind::Marker`](rocm_gen_parse::c::Kind::Marker) where they are used, defined or not.
     pub watched: &'i [String],
 }
@@ -39,45 +39,73 @@ pub struct Preprocessed<'a> {
     pub files: Files<'a>,
     /// The problems that reading went on from.
     pub diagnostics: Diagnostics,
+    pub(crate) unanswered: BTreeMap<Question, Token<'a>>,
 }
 
 /// A stream of preprocessed tokens. Includes that do not exist are skipped.
 pub struct Preprocessor<'a> {
     expansion: Expansion<'a, FileStack<'a>>,
     macros: Macros<'a>,
-    target: Target,
 }
 
 impl<'a> Preprocessor<'a> {
     /// Starts at the top of the first header.
-    pub fn new(input: Input<'_, 'a>, arena: &'a Arena) -> Result<Self, Diagnostic> {
-        let Input { flags, compiler, .. } = input;
-        let finder = Finder::new(arena, compiler.language, SearchPath::new(flags, compiler));
-        let predefined =
-            arena.add_source(Source::new("<predefined>", compiler.predefined.as_str()));
-        let mut expansion = Expansion::new(FileStack::new(predefined, finder));
-        let mut macros = Macros::for_preprocessor(compiler.language == Language::C);
-        while expansion.next(&mut macros)?.is_some() {}
-        let target = Target::new(&macros, flags);
-
+    pub fn new(input: Input<'_, 'a>, toolchain: &Toolchain, arena: &'a Arena) -> Self {
+        /// About as many as a compiler and a few headers of the C library define.
+        const USUAL_MACRO_COUNT: usize = 800;
+        let mut macros = Macros::with_capacity(USUAL_MACRO_COUNT);
         macros.watch(input.watched);
-        let options: String = flags.macros.iter().map(MacroOption::directive).collect();
-        let queued = &mut expansion.feed.queued;
-        let types = Source::new("<built-in>", include_str!("builtin/types.h"));
-        queued.push(Queued::BuiltIn(arena.add_source(types)));
-        queued.push(Queued::Directives(arena.add_source(Source::new("<command line>", options))));
-        queued.extend(compiler.implicit_includes.iter().cloned().map(Queued::Implicit));
-        queued.extend(flags.forced_includes.iter().cloned().map(Queued::Forced));
-        queued.push(Queued::Directives(arena.add_source(Source::new("<prelude>", input.prelude))));
+        let text = |name: &str, text: &str| arena.add_source(Source::new(name, text));
+        let mut files =
+            FileStack::new(text("<command line>", &toolchain.predefined), toolchain, arena);
+        let queued = &mut files.queued;
+        queued.push(Queued::BuiltIn(text("<built-in>", BUILT_IN_TYPES)));
+        queued.extend(toolchain.implicit_includes.iter().cloned().map(Queued::Implicit));
+        queued.extend(toolchain.forced_includes.iter().cloned().map(Queued::Forced));
+        queued.push(Queued::Directives(text("<prelude>", input.prelude)));
         queued.extend(input.headers.iter().map(|header| Queued::Header(header)));
         queued.reverse();
-        Ok(Self { expansion, macros, target })
+        Self { expansion: Expansion::new(files), macros }
     }
 
     /// The next token. An error is one that reading cannot go on from.
     #[inline]
     pub fn next_token(&mut self) -> Result<Option<Token<'a>>, Diagnostic> {
-        self.expansion.next(&mut self.macros)
+        loop {
+            match self.expansion.next(&mut self.macros)? {
+                Some(operator) if matches!(operator.text, "_Pragma" | "__pragma") => {
+                    let operands = self.operands_of_pragma(operator)?;
+                    let pragma =
+                        self.expansion.feed.pragma(operator, &operands, &mut self.macros)?;
+                    if pragma.is_some() {
+                        return Ok(pragma);
+                    }
+                }
+                token => return Ok(token),
+            }
+        }
+    }
+
+    /// Takes the parentheses after `_Pragma` or `__pragma`, and returns what `#pragma` would have.
+    fn operands_of_pragma(&mut self, operator: Token<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
+        let mut tokens = Vec::new();
+        let mut depth = 0_usize;
+        while let Some(token) = self.expansion.next(&mut self.macros)? {
+            if token.is("(") {
+                depth += 1;
+            } else if token.is(")") {
+                depth = depth.saturating_sub(1);
+            }
+            if depth == 0 || tokens.len() == STATEMENT_TOKENS.value {
+                break;
+            }
+            tokens.push(token);
+        }
+        let [_, string] = tokens[..] else { return Ok(tokens.into_iter().skip(1).collect()) };
+        let text = string.text.trim_matches('"').replace("\\\"", "\"");
+        let source =
+            self.expansion.feed.finder.arena.add_source(Source::new(operator.source.path(), text));
+        Token::rest_of_line(source, &mut Lexer::new(source.text().as_bytes()))
     }
 
     /// Appends the tokens that come next, up to a macro, a directive, a brace or a `;`.
@@ -103,53 +131,17 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// What the compiler's macros say of the machine.
-    pub fn target(&self) -> Target {
-        self.target
-    }
-
-    pub(crate) fn macros(&self) -> &Macros<'a> {
-        &self.macros
-    }
-
     /// Whether the latest token came from a header of the C library, the compiler or the OS.
     pub(crate) fn is_in_system_header(&self) -> bool {
         self.expansion.feed.current.is_system
     }
 
-    /// Whether the latest token stands under `#ifdef __cplusplus`.
-    pub(crate) fn is_hidden_from_c(&self) -> bool {
-        self.expansion.feed.open_cxx_only_branches > 0
-    }
-
-    /// Skips the `extern` declarations of a system header that come next, without expanding them.
-    ///
-    /// Their names go to `names`. This is for between two declarations.
-    pub(crate) fn skip_system_prototypes(
-        &mut self,
-        names: &mut Vec<&'a str>,
-    ) -> Result<(), Diagnostic> {
-        while self.is_in_system_header() && self.expansion.is_idle() {
-            let Some(first) = self.expansion.next_unexpanded(&mut self.macros)? else { break };
-            // glibc declares all of <math.h> by these macros, once for each floating type.
-            let is_maths =
-                first.text.starts_with("__MATHCALL") || first.text.starts_with("__MATHDECL");
-            let is_prototype = (is_maths || first.is("extern")) && self.is_in_system_header();
-            if !is_prototype || !self.expansion.feed.current.skip_prototype(names) {
-                self.expansion.put_back(first);
-                break;
-            }
-        }
-        Ok(())
-    }
-
     /// Ends the reading.
     pub fn finish(self) -> Preprocessed<'a> {
-        let FileStack { finder, mut files, diagnostics, .. } = self.expansion.feed;
-        files.search_path = finder.search_path;
-        files.present = finder.present;
+        let FileStack { finder, mut files, diagnostics, unanswered, .. } = self.expansion.feed;
+
         files.absent = finder.absent;
         files.has_skipped_library = finder.has_skipped_library;
-        Preprocessed { macros: self.macros, files, diagnostics }
+        Preprocessed { macros: self.macros, files, diagnostics, unanswered }
     }
 }

@@ -1,6 +1,6 @@
 //! One file that the preprocessor is in the middle of.
 
-use rocm_gen_parse::c::{Kind, Lexer, Token};
+use rocm_gen_parse::c::{Lexer, Token};
 use rocm_gen_parse::{Diagnostic, Source};
 
 use super::includes::Found;
@@ -22,10 +22,6 @@ pub(crate) struct Conditional<'a> {
     pub opening: Token<'a>,
     pub has_taken_branch: bool,
     pub has_else: bool,
-    /// Whether a condition of it tells C from C++.
-    pub tests_language: bool,
-    /// Whether the branch that is active needs `__cplusplus`.
-    pub is_cxx_only: bool,
     /// The macro that it tests, if so far it looks like an include guard.
     pub guard: Option<&'a str>,
 }
@@ -68,45 +64,9 @@ impl<'a> OpenFile<'a> {
         }
     }
 
-    /// Skips to after the next `;`, and adds the words outside parentheses to `names`.
-    ///
-    /// It stays where it is, and returns false, if a directive, a block or a linkage comes first.
-    pub fn skip_prototype(&mut self, names: &mut Vec<&'a str>) -> bool {
-        let (mut ahead, count) = (self.lexer.clone(), names.len());
-        let mut depth = 0_usize;
-        while let Some(lexeme) = ahead.next() {
-            let text = &self.source.text()[lexeme.range];
-            match text {
-                ";" => {
-                    self.lexer = ahead;
-                    return true;
-                }
-                "{" | "#" | "\"C\"" | "\"C++\"" => break,
-                "(" => depth += 1,
-                ")" => depth = depth.saturating_sub(1),
-                _ if depth == 0 && lexeme.kind == Kind::Identifier && !text.starts_with("__") => {
-                    names.push(text)
-                }
-                _ => {}
-            }
-        }
-        names.truncate(count);
-        false
-    }
-
     /// Whether only comments are left.
     pub fn is_at_end(&self) -> bool {
         self.lexer.clone().next().is_none()
-    }
-
-    /// Whether all that stands before the next `#endif` is `extern "C" {` or `}`.
-    pub fn is_before_linkage_alone(&self) -> bool {
-        let ahead = self.lexer.clone().take(5);
-        let ahead: Vec<&[u8]> = ahead.map(|lexeme| self.lexer.text(&lexeme)).collect();
-        matches!(
-            ahead[..],
-            [b"extern", b"\"C\"", b"{", b"#", b"endif"] | [b"}", b"#", b"endif", ..]
-        )
     }
 
     /// Fails if the file ends inside a comment or a conditional.

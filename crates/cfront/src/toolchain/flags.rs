@@ -1,69 +1,50 @@
-//! The compiler flags that decide what a header means.
+//! How a header is compiled: the compiler, and its flags by what they mean.
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::{Diagnostic, Shown, Source};
-
+use super::search_path::{Search, UserFolder};
+use super::standard::{Language, Standard};
+use super::target::LayoutOptions;
 use crate::Triple;
+use crate::word_lists::flags::{FORWARDERS, GCC_FLAGS, MSVC_FLAGS, Meaning, Row, Takes};
 
-/// The language that a header is read as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    /// C.
-    C,
-    /// C++.
-    Cxx,
+/// How a header is compiled.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    /// The machine to read for, whatever the compiler and its flags would choose.
+    pub target: Option<Triple>,
+    /// `-std`.
+    pub standard: Option<Standard>,
+    /// `-I` and its like, in the order given.
+    pub folders: Vec<UserFolder>,
+    /// `-D` and `-U`, in the order given.
+    pub macros: Vec<MacroOption>,
+    /// `-include` and `-imacros`.
+    pub forced_includes: Vec<PathBuf>,
+    /// The files that the flags have come from.
+    pub files: Vec<PathBuf>,
+    pub(super) compiler: Compiler,
+    /// Where the compiler runs, unless that is here.
+    pub(super) directory: Option<PathBuf>,
+    /// The language of the source that is compiled.
+    pub(super) source_language: Option<Language>,
+    /// The operand of `-x`, if that is C++ or one of its dialects, such as `hip`.
+    pub(super) cxx_dialect: Option<String>,
+    pub(super) layout: LayoutOptions,
+    /// Every flag that has no field above, but for the outputs.
+    pub(super) others: Vec<Flag>,
 }
 
-/// A value of `-std`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Standard {
-    pub(crate) name: String,
-    /// The language that it is a standard of.
-    pub language: Language,
-    /// The value of `__cplusplus` or `__STDC_VERSION__`; 0 for C89, which has neither.
-    pub(crate) version: u32,
-    pub(crate) has_gnu_extensions: bool,
-}
-
-impl Standard {
-    /// What GCC 12 takes when no standard is named.
-    pub(crate) fn default_for(language: Language) -> Self {
-        let (name, version) = match language {
-            Language::C => ("gnu17", 201_710),
-            Language::Cxx => ("gnu++17", 201_703),
-        };
-        Self { name: name.to_owned(), language, version, has_gnu_extensions: true }
-    }
-}
-
-impl std::str::FromStr for Standard {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let unknown = || format!("`{name}` is not a C or C++ standard, such as c11 or gnu++17");
-        let edition = ["gnu", "c", "iso9899:"].iter().find_map(|start| name.strip_prefix(start));
-        let (language, version) = match edition.ok_or_else(unknown)? {
-            "89" | "90" | "1990" => (Language::C, 0),
-            "199409" => (Language::C, 199_409),
-            "99" | "9x" | "1999" => (Language::C, 199_901),
-            "11" | "1x" | "2011" => (Language::C, 201_112),
-            "17" | "18" | "2017" | "2018" => (Language::C, 201_710),
-            "2x" => (Language::C, 202_000),
-            "23" | "2024" => (Language::C, 202_311),
-            "2y" | "latest" => (Language::C, 202_500),
-            "++98" | "++03" => (Language::Cxx, 199_711),
-            "++11" | "++0x" => (Language::Cxx, 201_103),
-            "++14" | "++1y" => (Language::Cxx, 201_402),
-            "++17" | "++1z" => (Language::Cxx, 201_703),
-            "++20" | "++2a" => (Language::Cxx, 202_002),
-            "++23" | "++2b" => (Language::Cxx, 202_302),
-            "++26" | "++2c" | "++latest" => (Language::Cxx, 202_400),
-            _ => return Err(unknown()),
-        };
-        let has_gnu_extensions = name.starts_with("gnu");
-        Ok(Self { name: name.to_owned(), language, version, has_gnu_extensions })
-    }
+/// Who answers for the macros, the folders and the features.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum Compiler {
+    #[default]
+    Unnamed,
+    /// This program is asked. Any launcher comes before it.
+    Asked(Vec<String>),
+    /// These two cannot list their macros.
+    Cl,
+    ClangCl,
 }
 
 /// A `-D` or `-U` option.
@@ -75,210 +56,243 @@ pub enum MacroOption {
     Undefine(String),
 }
 
-impl MacroOption {
-    /// The directive that it stands for.
-    pub(crate) fn directive(&self) -> String {
-        // The empty line keeps a final backslash from swallowing the next directive.
-        match self {
-            Self::Define(definition) => {
-                let line = definition.lines().next().unwrap_or_default();
-                let (name, value) = line.split_once('=').unwrap_or((line, "1"));
-                format!("#define {name} {value}\n\n")
-            }
-            Self::Undefine(name) => format!("#undef {}\n\n", name.lines().next().unwrap_or("")),
-        }
-    }
+/// One flag with its value.
+#[derive(Clone, Debug)]
+pub(super) struct Flag {
+    /// As the compiler is to get it.
+    pub words: Vec<String>,
+    pub value: String,
+    pub meaning: Meaning,
+    pub language: Option<Language>,
+    /// The folder that its paths start from.
+    pub base: PathBuf,
+    /// The file that has it.
+    pub file: Option<PathBuf>,
 }
 
-/// How a header is compiled.
-#[derive(Clone, Debug, Default)]
-pub struct Flags {
-    /// The compiler to ask for its macros and folders, with any words that must follow its name.
-    pub compiler: Vec<String>,
-    /// `--target`.
-    pub target: Option<Triple>,
-    /// `-std`.
-    pub standard: Option<Standard>,
-    /// `-iquote`.
-    pub quote_folders: Vec<PathBuf>,
-    /// `-I`.
-    pub include_folders: Vec<PathBuf>,
-    /// `-isystem`.
-    pub system_folders: Vec<PathBuf>,
-    /// `-idirafter`.
-    pub last_folders: Vec<PathBuf>,
-    /// `-D` and `-U`, in the order given.
-    pub macros: Vec<MacroOption>,
-    /// `-include` and `-imacros`.
-    pub forced_includes: Vec<PathBuf>,
-    /// The flags that change only what the compiler predefines, such as `-O2` and `-mavx2`.
-    pub others: Vec<String>,
+/// A word of a command, and the flag before it that hands it on, such as `-Xclang`.
+#[derive(Clone, Copy)]
+struct Word<'w> {
+    forwarder: Option<&'w str>,
+    text: &'w str,
 }
-
-/// Flags whose value may be joined to them or be the next word, by their GCC names.
-#[rustfmt::skip]
-const FLAGS_WITH_VALUES: [(&str, &str); 20] = [
-    ("-I", "-I"), ("/I", "-I"), ("-D", "-D"), ("/D", "-D"), ("-U", "-U"), ("/U", "-U"),
-    ("-isystem", "-isystem"), ("-external:I", "-isystem"), ("/external:I", "-isystem"),
-    ("-iquote", "-iquote"), ("-idirafter", "-idirafter"),
-    ("-include", "-include"), ("-imacros", "-include"), ("/FI", "-include"),
-    ("-std=", "-std"), ("-std:", "-std"), ("/std:", "-std"),
-    ("--sysroot", "--sysroot"), ("-isysroot", "--sysroot"), ("-x", "-x"),
-];
-
-/// Flags that are passed over together with the word after them.
-const IGNORED_PAIRS: [&str; 7] =
-    ["-Xlinker", "-Xassembler", "-mllvm", "-include-pch", "-MF", "-MT", "-o"];
-
-/// How the flags start that a compiler is asked with. Others may write files or fail on no input.
-#[rustfmt::skip]
-const FLAGS_PASSED_ON: [&str; 14] = [
-    "-O", "-f", "-m", "-B", "-pthread", "-ansi", "-nostdinc", "-nogpu", "-stdlib=", "--target=",
-    "--gcc-", "--offload-", "--rocm-", "--hip-",
-];
-
-/// The exceptions among those, which need the files of a real compilation.
-const FLAGS_THAT_WRITE: [&str; 5] =
-    ["-fmodule", "-fdeps-", "-fdump-", "-ftime-trace", "-fprofile-"];
 
 impl Flags {
-    /// Adds the flags in a file that has one a line, as `compile_flags.txt` does.
-    ///
-    /// Its paths start from the file's folder. Flags that do not bear on a header are passed over.
-    pub fn add_file(&mut self, file: &Source) -> Result<(), Diagnostic> {
-        let base = file.path().parent().unwrap_or(Path::new(""));
-        let mut words = Vec::new();
-        for line in file.text().lines() {
-            let line = line.trim();
-            // CMake keeps the words of one option together by this prefix.
-            if let Some(group) = line.strip_prefix("SHELL:") {
-                words.extend(shlex::split(group).unwrap_or_default());
-            } else if !line.is_empty() {
-                words.push(line.to_owned());
-            }
-        }
-        self.add_words(&words, base).map_err(|cause| Diagnostic::error(cause).in_file(file.path()))
-    }
-
-    pub(crate) fn add_words(&mut self, given: &[String], base: &Path) -> Result<(), String> {
-        let mut words = Vec::new();
-        for word in given {
-            if let Some(list) = word.strip_prefix("-Wp,") {
-                words.extend(list.split(','));
-            } else if word != "-Xclang" && word != "-Xpreprocessor" {
-                words.push(word.as_str());
-            }
-        }
-        let mut words = words.into_iter();
-        while let Some(word) = words.next() {
-            if IGNORED_PAIRS.contains(&word) {
-                words.next();
-            } else if word == "-target" {
-                self.others.push(format!("--target={}", words.next().unwrap_or_default()));
-            } else if word.starts_with('/') && Path::new(word).parent().is_some_and(is_real_folder)
-            {
-                // A source such as `/Users/me/a.c` is not MSVC's `/U`.
-            } else if let Some((spelling, flag)) =
-                FLAGS_WITH_VALUES.iter().find(|(spelling, _)| word.starts_with(spelling))
-            {
-                let value = match word[spelling.len()..].trim_start_matches([' ', '\t', '=']) {
-                    "" => words.next().ok_or_else(|| format!("`{word}` lacks its value"))?,
-                    joined => joined,
-                };
-                self.add_flag(flag, value, base)?;
-            } else if FLAGS_PASSED_ON.iter().any(|start| word.starts_with(start))
-                && !FLAGS_THAT_WRITE.iter().any(|start| word.starts_with(start))
-            {
-                self.others.push(word.to_owned());
-            }
-        }
-        Ok(())
-    }
-
-    fn add_flag(&mut self, flag: &str, value: &str, base: &Path) -> Result<(), String> {
-        let path = base.join(value);
-        match flag {
-            "-D" => self.macros.push(MacroOption::Define(value.to_owned())),
-            "-U" => self.macros.push(MacroOption::Undefine(value.to_owned())),
-            "-I" => self.include_folders.push(path),
-            "-isystem" => self.system_folders.push(path),
-            "-iquote" => self.quote_folders.push(path),
-            "-idirafter" => self.last_folders.push(path),
-            "-std" => self.standard = Some(value.parse()?),
-            "--sysroot" => self.others.push(format!("--sysroot={}", path.shown())),
-            "-x" => self.others.push(format!("-x{value}")),
-            // A name that is no file here is for the search path.
-            _ if path.is_file() => self.forced_includes.push(path),
-            _ => self.forced_includes.push(value.into()),
-        }
-        Ok(())
-    }
-
-    /// The language that `-std` or `-x` asks for.
+    /// The language that the build compiles, if its flags tell.
     pub fn language(&self) -> Option<Language> {
-        match self.last("-x") {
-            Some("c") => Some(Language::C),
-            _ => Some(self.standard.as_ref()?.language),
+        self.standard.as_ref().map(|standard| standard.language).or(self.source_language)
+    }
+
+    /// Whether a compiler is named.
+    pub fn has_compiler(&self) -> bool {
+        self.compiler != Compiler::Unnamed
+    }
+
+    /// Adds the flags among `words`, which stand in `file`, and whose paths start from `base`.
+    pub(super) fn add_words(
+        &mut self,
+        words: &[String],
+        base: &Path,
+        file: Option<&Path>,
+    ) -> Result<(), String> {
+        let mut words = unwrap_forwarded(words).into_iter();
+        while let Some(word) = words.next() {
+            let mut flag = Flag {
+                words: word.as_given(),
+                value: String::new(),
+                meaning: Meaning::NeedsCompiler,
+                language: None,
+                base: base.to_owned(),
+                file: file.map(Path::to_owned),
+            };
+            if let Some((row, rest)) = self.find_row(word) {
+                flag.meaning = row.meaning;
+                flag.language = row.language;
+                flag.value = rest.trim_start_matches([' ', '\t', '=']).to_owned();
+                // Behind `-Wp,` these two name their file, where otherwise `-MF` does.
+                let names_file = word.forwarder.is_some() && matches!(word.text, "-MD" | "-MMD");
+                if (row.takes == Takes::Value && rest.is_empty()) || names_file {
+                    let value = words.next().ok_or(format!("`{}` lacks its value", word.text))?;
+                    flag.value = value.text.to_owned();
+                    flag.words.extend(value.as_given());
+                }
+            }
+            self.add(flag)?;
+        }
+        Ok(())
+    }
+
+    /// The row with the longest spelling that `word` has, and what follows that spelling.
+    fn find_row<'w>(&self, word: Word<'w>) -> Option<(&'static Row, &'w str)> {
+        let as_gcc = longest_match(GCC_FLAGS, word.text);
+        let as_msvc = match word.text.strip_prefix(['/', '-']) {
+            Some(name) if word.forwarder.is_none() => longest_match(MSVC_FLAGS, name),
+            _ => None,
+        };
+        match (&self.compiler, as_gcc, as_msvc) {
+            (Compiler::Asked(_), ..) => as_gcc,
+            // Only MSVC writes `/` or `:`, while `-O` or `-Q` could be anyone's.
+            (Compiler::Unnamed, None, _) if word.text.contains(['/', ':']) => as_msvc,
+            (Compiler::Unnamed, ..) => as_gcc,
+            (_, Some((_, gcc_rest)), Some((_, rest))) if gcc_rest.len() < rest.len() => as_gcc,
+            _ => as_msvc.or(as_gcc),
         }
     }
 
-    /// What follows `start` in the last of the other flags that begins with it.
-    pub(crate) fn last(&self, start: &str) -> Option<&str> {
-        self.others.iter().rev().find_map(|flag| flag.strip_prefix(start))
-    }
-
-    /// Whether `-fNAME` is given, and not taken back by `-fno-NAME`.
-    pub(crate) fn enables(&self, name: &str) -> bool {
-        let mut is_enabled = false;
-        for feature in self.others.iter().filter_map(|flag| flag.strip_prefix("-f")) {
-            if feature == name {
-                is_enabled = true;
-            } else if feature.strip_prefix("no-") == Some(name) {
-                is_enabled = false;
+    fn add(&mut self, flag: Flag) -> Result<(), String> {
+        let path = flag.base.join(&flag.value);
+        match flag.meaning {
+            Meaning::Output => {}
+            Meaning::Folder(search) => self.add_folder(search, path),
+            // A name that is no file here is for the search path.
+            Meaning::ForcedInclude if path.is_file() => self.forced_includes.push(path),
+            Meaning::ForcedInclude => self.forced_includes.push(flag.value.into()),
+            Meaning::Define => self.macros.push(MacroOption::Define(flag.value)),
+            Meaning::Undefine => self.macros.push(MacroOption::Undefine(flag.value)),
+            Meaning::Standard => self.standard = Some(flag.value.parse()?),
+            Meaning::OldestStandard => {
+                let is_cxx = self.source_language == Some(Language::Cxx);
+                self.standard = Some(if is_cxx { "c++98" } else { "c90" }.parse()?);
+            }
+            Meaning::SourceLanguage => self.set_source_language(&flag.value)?,
+            Meaning::SourceIs(language) => self.source_language = Some(language),
+            _ => {
+                self.layout.apply(&flag)?;
+                self.others.push(flag);
             }
         }
-        is_enabled
+        Ok(())
+    }
+
+    /// Adds a folder to search for includes.
+    pub fn add_folder(&mut self, search: Search, path: PathBuf) {
+        self.folders.push(UserFolder { search, path });
+    }
+
+    /// Takes an operand of `-x`.
+    pub(super) fn set_source_language(&mut self, name: &str) -> Result<(), String> {
+        match name.trim_end_matches("-header").trim_end_matches("-module") {
+            "none" => {}
+            "c" => self.source_language = Some(Language::C),
+            dialect @ ("c++" | "hip" | "cuda") => {
+                self.source_language = Some(Language::Cxx);
+                self.cxx_dialect = Some(dialect.to_owned());
+            }
+            _ => return Err(format!("the language `{name}` is neither C nor C++")),
+        }
+        Ok(())
+    }
+
+    /// The standard for `language`, if the flags name one.
+    pub(super) fn standard_of(&self, language: Language) -> Option<&Standard> {
+        self.standard.as_ref().filter(|standard| standard.language == language)
+    }
+
+    /// Those of the other flags that `language` has.
+    pub(super) fn others_of(&self, language: Language) -> impl Iterator<Item = &Flag> {
+        self.others.iter().filter(move |flag| flag.language != Some(language.other()))
     }
 }
 
-fn is_real_folder(path: &Path) -> bool {
-    path.parent().is_some() && path.is_dir()
+impl Word<'_> {
+    fn as_given(self) -> Vec<String> {
+        self.forwarder.into_iter().chain([self.text]).map(str::to_owned).collect()
+    }
+}
+
+fn unwrap_forwarded(given: &[String]) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    let mut given = given.iter().map(String::as_str);
+    while let Some(text) = given.next() {
+        if let Some(list) = text.strip_prefix("-Wp,") {
+            let forwarder = Some("-Xpreprocessor");
+            words.extend(list.split(',').map(|text| Word { forwarder, text }));
+        } else if let Some(text) = text.strip_prefix("/clang:").or(text.strip_prefix("-clang:")) {
+            words.push(Word { forwarder: Some("-Xclang"), text });
+        } else if FORWARDERS.contains(&text)
+            && let Some(forwarded) = given.next()
+        {
+            words.push(Word { forwarder: Some(text), text: forwarded });
+        } else {
+            words.push(Word { forwarder: None, text });
+        }
+    }
+    words
+}
+
+fn longest_match<'w>(rows: &'static [Row], word: &'w str) -> Option<(&'static Row, &'w str)> {
+    let mut best: Option<(&Row, &str)> = None;
+    for row in rows {
+        for spelling in row.spellings {
+            let Some(rest) = word.strip_prefix(spelling) else { continue };
+            let fits = match row.takes {
+                Takes::Nothing => rest.is_empty(),
+                Takes::Value if spelling.starts_with("--") => {
+                    rest.is_empty() || rest.starts_with('=')
+                }
+                Takes::Value | Takes::Suffix => true,
+            };
+            if fits && best.is_none_or(|(_, longest)| rest.len() < longest.len()) {
+                best = Some((row, rest));
+            }
+        }
+    }
+    best
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn flags(text: &str) -> Flags {
+    fn flags(compiler: &str, text: &str) -> Flags {
         let mut flags = Flags::default();
-        flags.add_file(&Source::new("build/flags", text)).unwrap();
+        if !compiler.is_empty() {
+            flags.set_compiler(compiler).unwrap();
+        }
+        flags.add_words(&shlex::split(text).unwrap(), Path::new("build"), None).unwrap();
         flags
+    }
+
+    fn passed_on(flags: &Flags, language: Language) -> String {
+        let words: Vec<_> = flags.others_of(language).map(|flag| flag.words.join(" ")).collect();
+        words.join(" ")
     }
 
     #[test]
     fn a_value_may_be_joined_or_follow() {
-        let flags = flags("-Ione\n-I\ntwo\n-I three\n/Ifour\nSHELL:-isystem 'a b'\n");
-        let expected = ["build/one", "build/two", "build/three", "build/four"];
-        assert_eq!(flags.include_folders, expected.map(PathBuf::from));
-        assert_eq!(flags.system_folders, [PathBuf::from("build/a b")]);
+        let flags =
+            flags("", "-Ia -I b '-I c' /Id --include-directory=e -Wp,-I,f -Xclang -I -Xclang g");
+        let paths: Vec<&Path> = flags.folders.iter().map(|folder| folder.path.as_path()).collect();
+        assert_eq!(
+            paths,
+            ["a", "b", "c", "d", "e", "f", "g"].map(|name| Path::new("build").join(name))
+        );
     }
 
     #[test]
-    fn flags_that_write_files_never_reach_the_compiler() {
-        let flags = flags("-O2\n-MD\n-MF\n-mine.d\n-o\n-file\n-Wall\n-mllvm\n-mx\n-mavx2\n");
-        assert_eq!(flags.others, ["-O2", "-mavx2"]);
+    fn all_but_the_outputs_reach_the_compiler() {
+        let text = "-O2 -MD -MF -mine.d -o -file -Wp,-MMD,a.d -Xlinker -E -fnew -Xclang -mx -Xclang -emit-pch";
+        assert_eq!(passed_on(&flags("cc", text), Language::C), "-O2 -Xlinker -E -fnew -Xclang -mx");
     }
 
     #[test]
-    fn the_last_word_on_a_feature_counts() {
-        assert!(flags("-fno-short-enums\n-fshort-enums").enables("short-enums"));
-        assert!(!flags("-fshort-enums\n-fno-short-enums").enables("short-enums"));
+    fn a_flag_of_one_language_is_kept_from_the_other() {
+        let flags = flags("cc", "-fno-rtti -stdlib=libc++ -fgnu89-inline -std=c++20");
+        assert_eq!(passed_on(&flags, Language::C), "-fgnu89-inline");
+        assert_eq!(passed_on(&flags, Language::Cxx), "-fno-rtti -stdlib=libc++");
+        assert_eq!(flags.standard_of(Language::C), None);
+    }
+
+    #[test]
+    fn one_spelling_means_what_its_compiler_takes_it_for() {
+        assert_eq!(flags("cl", "-MT -DA").macros.len(), 1);
+        assert_eq!(flags("gcc", "-MT -DA").macros.len(), 0);
     }
 
     #[test]
     fn a_standard_names_its_language() {
-        assert_eq!(flags("-std=gnu99").language(), Some(Language::C));
-        assert_eq!(flags("/std:c++20").language(), Some(Language::Cxx));
+        assert_eq!(flags("", "-std=gnu99").language(), Some(Language::C));
+        assert_eq!(flags("", "/std:c++20").language(), Some(Language::Cxx));
         assert!("c++18".parse::<Standard>().is_err());
     }
 }

@@ -19,15 +19,22 @@ pub enum Builtin {
     UnsignedLongLong,
     Int128,
     UnsignedInt128,
+    /// `_BitInt` of so many bits.
+    BitInt(u16),
+    UnsignedBitInt(u16),
     Wchar,
     Char8,
     Char16,
     Char32,
     Float16,
+    BFloat16,
     Float,
     Double,
     LongDouble,
     Float128,
+    Decimal32,
+    Decimal64,
+    Decimal128,
     VaList,
     Nullptr,
 }
@@ -43,7 +50,15 @@ impl Builtin {
     pub fn is_floating(self) -> bool {
         matches!(
             self,
-            Self::Float16 | Self::Float | Self::Double | Self::LongDouble | Self::Float128
+            Self::Decimal32
+                | Self::Decimal64
+                | Self::Decimal128
+                | Self::BFloat16
+                | Self::Float16
+                | Self::Float
+                | Self::Double
+                | Self::LongDouble
+                | Self::Float128
         )
     }
 }

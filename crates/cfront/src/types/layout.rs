@@ -3,6 +3,7 @@
 use rocm_gen_parse::c::expression::IntegerType;
 
 use super::{Alignment, Builtin, Layout, Length, Member, Qualifiers, Type, TypeKind};
+use crate::toolchain::target::Family;
 use crate::{Cpu, System, Target};
 
 impl Layout {
@@ -73,11 +74,20 @@ impl Target {
         Ok(Layout::scalar(match builtin {
             Void => return Err("void has no size"),
             Bool | Char | SignedChar | UnsignedChar | Char8 => 1,
-            Short | UnsignedShort | Char16 | Float16 => 2,
-            Int | UnsignedInt | Char32 | Float => 4,
+            Short | UnsignedShort | Char16 | Float16 | BFloat16 => 2,
+            Int | UnsignedInt | Char32 | Float | Decimal32 => 4,
             Long | UnsignedLong => self.long_size,
-            LongLong | UnsignedLongLong | Double => 8,
-            Int128 | UnsignedInt128 | Float128 => 16,
+            LongLong | UnsignedLongLong | Double | Decimal64 => 8,
+            Int128 | UnsignedInt128 | Float128 | Decimal128 => 16,
+            BitInt(bits @ ..=64) | UnsignedBitInt(bits @ ..=64) => {
+                u64::from(bits).div_ceil(8).next_power_of_two()
+            }
+            BitInt(bits) | UnsignedBitInt(bits) if self.triple.cpu == Cpu::X86_64 => {
+                return Ok(Layout { size: 8 * u64::from(bits).div_ceil(64), ..Layout::scalar(8) });
+            }
+            BitInt(_) | UnsignedBitInt(_) => {
+                return Err("compilers differ on a wide `_BitInt` for this target");
+            }
             LongDouble => self.long_double_size,
             Wchar => self.wchar_size,
             Nullptr => self.pointer_size,
@@ -96,7 +106,7 @@ impl Target {
         match builtin {
             Char => self.char_is_signed,
             Wchar => self.wchar_is_signed,
-            _ => matches!(builtin, SignedChar | Short | Int | Long | LongLong | Int128),
+            _ => matches!(builtin, SignedChar | Short | Int | Long | LongLong | Int128 | BitInt(_)),
         }
     }
 
@@ -109,7 +119,10 @@ impl Target {
         if builtin == Builtin::Bool {
             return Some(IntegerType::BOOL);
         }
-        let bits = 8 * self.builtin_layout(builtin).ok()?.size as u32;
+        let bits = match builtin {
+            Builtin::BitInt(bits) | Builtin::UnsignedBitInt(bits) => u32::from(bits.max(1)),
+            _ => 8 * self.builtin_layout(builtin).ok()?.size as u32,
+        };
         if !builtin.is_integer() || bits > 64 {
             None
         } else if self.is_signed(builtin) {
@@ -120,7 +133,7 @@ impl Target {
     }
 
     /// The integer type of `size` bytes.
-    pub(crate) fn integer_of_size(&self, size: u64, is_signed: bool) -> Option<Builtin> {
+    pub fn integer_of_size(&self, size: u64, is_signed: bool) -> Option<Builtin> {
         use Builtin::*;
         let (signed, unsigned) = match size {
             1 => (SignedChar, UnsignedChar),
@@ -179,8 +192,8 @@ pub(crate) fn lay_out<'a>(
     rules: &RecordRules,
     members: &mut [Member<'a>],
 ) -> Result<Layout, &'a str> {
-    if !target.triple.is_known() {
-        return Err("the layouts of this target are not known");
+    if !target.has_known_layouts {
+        return Err("the layouts under this target and these flags are not known");
     }
     let mut record = RecordBuilder {
         target,
@@ -193,6 +206,9 @@ pub(crate) fn lay_out<'a>(
     };
     for member in members.iter_mut() {
         let layout = target.layout(member.ty)?;
+        if record.is_disputed(member, layout) {
+            return Err("compilers differ on how Microsoft's rules apply to a member");
+        }
         let alignment = record.member_alignment(member, layout)?;
         if rules.is_union {
             record.next_bit = 0;
@@ -201,6 +217,11 @@ pub(crate) fn lay_out<'a>(
             None => record.add_plain(layout.size, alignment),
             Some(bits) if bits > 8 * layout.size => {
                 return Err("a bit-field is wider than its type");
+            }
+            Some(_)
+                if member.alignment != Alignment::Natural || layout.alignment != layout.size =>
+            {
+                return Err("compilers differ on a bit-field with an alignment of its own");
             }
             Some(bits) if rules.has_ms_bit_fields => {
                 record.add_ms_bit_field(bits, layout, alignment)
@@ -250,17 +271,43 @@ struct OpenUnit {
 }
 
 impl RecordBuilder<'_> {
+    /// Whether GCC and Clang imitate Microsoft's rules for `member` in ways of their own.
+    fn is_disputed(&self, member: &Member<'_>, layout: Layout) -> bool {
+        let Self { target, rules, .. } = self;
+        if !rules.has_ms_bit_fields || target.triple.system == System::WindowsMsvc {
+            return false;
+        }
+        match member.bits {
+            Some(_) if member.is_packed => true,
+            None if self.open_unit.is_some()
+                && rules.is_packed
+                && member.alignment != Alignment::Natural =>
+            {
+                true
+            }
+            _ if target.family != Family::Clang => false,
+            Some(bits) => {
+                rules.is_packed || rules.is_union || (bits == 0 && rules.packing.is_some())
+            }
+            None => layout.required_alignment > 1 && layout.alignment < layout.size,
+        }
+    }
+
     fn member_alignment(
         &mut self,
         member: &Member<'_>,
         layout: Layout,
     ) -> Result<u64, &'static str> {
         let requested = requested(member.alignment)?;
-        let natural = if member.is_packed || self.rules.is_packed { 1 } else { layout.alignment };
+        let is_packed = member.is_packed || self.rules.is_packed;
         let packing = self.rules.packing.unwrap_or(u64::MAX);
         if self.target.triple.system != System::WindowsMsvc {
+            let natural = if is_packed { 1 } else { layout.alignment };
             return Ok(natural.max(requested).min(packing));
         }
+        // For MSVC, a typedef can raise the alignment of a member, and cannot lower it.
+        let behind_typedefs = self.target.layout(member.ty.resolved()).unwrap_or(layout);
+        let natural = if is_packed { 1 } else { behind_typedefs.alignment };
         let required = requested.max(layout.required_alignment);
         if member.bits.is_none() {
             self.required_alignment = self.required_alignment.max(required);
@@ -288,9 +335,7 @@ impl RecordBuilder<'_> {
     ) -> u64 {
         let unit = 8 * layout.alignment;
         let is_packed = member.is_packed || self.rules.is_packed;
-        if let Alignment::Bytes(requested) = member.alignment {
-            self.next_bit = self.next_bit.next_multiple_of(8 * requested.min(alignment));
-        }
+
         let straddles = self.next_bit % unit + bits > 8 * layout.size;
         if bits == 0 || (straddles && !is_packed && self.rules.packing.is_none()) {
             self.next_bit = self.next_bit.next_multiple_of(unit);

@@ -4,7 +4,7 @@ mod builtin;
 pub(crate) mod layout;
 mod print;
 
-use std::cell::{Cell, OnceCell};
+use std::sync::OnceLock;
 
 use rocm_gen_parse::c::Token;
 
@@ -146,6 +146,8 @@ pub struct Typedef<'a> {
     pub scopes: Scopes<'a>,
     /// The type that it stands for.
     pub target: Type<'a>,
+    /// Whether a header of the C library, the compiler or the OS has it.
+    pub is_system: bool,
     /// The alignment that an attribute gives it.
     pub(crate) alignment: Alignment,
 }
@@ -163,18 +165,27 @@ pub(crate) enum Alignment {
 pub struct TagName<'a> {
     /// The name after its keyword.
     pub tag: Option<&'a str>,
-    /// The first typedef for it, which names it if it has no tag.
-    pub typedef: Cell<Option<&'a str>>,
+    pub(crate) typedef: OnceLock<&'a str>,
     /// What is around the name.
     pub scopes: Scopes<'a>,
-    /// Its keyword, where it is first declared or else where it is defined.
-    pub place: Cell<Token<'a>>,
+    pub(crate) declared_at: Token<'a>,
+    pub(crate) defined_at: OnceLock<Token<'a>>,
 }
 
 impl<'a> TagName<'a> {
+    /// The first typedef for it, which names it if it has no tag.
+    pub fn typedef(&self) -> Option<&'a str> {
+        self.typedef.get().copied()
+    }
+
+    /// Its keyword, where it is defined or else where it is first declared.
+    pub fn place(&self) -> Token<'a> {
+        *self.defined_at.get().unwrap_or(&self.declared_at)
+    }
+
     /// The name by which C++ links it: its tag, else its typedef.
     pub fn for_linkage(&self) -> Option<&'a str> {
-        self.tag.or(self.typedef.get())
+        self.tag.or(self.typedef())
     }
 }
 
@@ -184,8 +195,10 @@ pub struct Enum<'a> {
     pub name: TagName<'a>,
     /// Whether it is an `enum class`.
     pub is_scoped: bool,
-    pub(crate) enumerators: OnceCell<&'a [Enumerator<'a>]>,
-    pub(crate) underlying: Cell<Option<Builtin>>,
+    pub(crate) enumerators: OnceLock<&'a [Enumerator<'a>]>,
+    /// The integer type that its declaration names, and else the one that its values need.
+    pub(crate) fixed: Option<Builtin>,
+    pub(crate) chosen: OnceLock<Option<Builtin>>,
 }
 
 /// A member of an enum.
@@ -205,7 +218,7 @@ impl<'a> Enum<'a> {
 
     /// The integer type that holds it, if that is known.
     pub fn underlying(&self) -> Option<Builtin> {
-        self.underlying.get()
+        self.fixed.or_else(|| *self.chosen.get()?)
     }
 
     /// Whether `other` is this enum, perhaps as a reading in the other language has it.
@@ -226,7 +239,7 @@ pub struct Record<'a> {
     pub name: TagName<'a>,
     /// `struct`, `union` or `class`.
     pub keyword: &'a str,
-    pub(crate) body: OnceCell<RecordBody<'a>>,
+    pub(crate) body: OnceLock<RecordBody<'a>>,
 }
 
 impl<'a> Record<'a> {
@@ -409,6 +422,14 @@ impl<'a> Type<'a> {
         }
     }
 
+    /// The members of the struct or union that it resolves to.
+    pub fn members(self) -> &'a [Member<'a>] {
+        match self.resolved().kind {
+            TypeKind::Record(record) => record.body().map_or(&[], |body| body.members),
+            _ => &[],
+        }
+    }
+
     /// Whether it resolves to `void`.
     pub fn is_void(self) -> bool {
         self.as_builtin() == Some(Builtin::Void)
@@ -459,6 +480,19 @@ impl<'a> Type<'a> {
 }
 
 impl<'a> Signature<'a> {
+    /// The type of a function that returns the same, and takes nothing.
+    pub fn without_parameters(self) -> Self {
+        let result = self.result.unqualified();
+        Self {
+            result,
+            parameters: &[],
+            is_variadic: false,
+            has_empty_list: false,
+            exceptions: None,
+            ..self
+        }
+    }
+
     /// Whether the two take the same parameters, and so are not overloads.
     pub fn has_same_parameters(&self, other: &Self) -> bool {
         let is_same = |(ours, theirs): (&Parameter<'a>, &Parameter<'a>)| match (

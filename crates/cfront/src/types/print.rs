@@ -1,14 +1,20 @@
 //! Spells types and declarations as C or C++.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Builtin, Length, Qualifiers, Scopes, Signature, TagName, Type, TypeKind};
 use crate::Language;
 
+/// Most declarations are shorter.
+const USUAL_LENGTH: usize = 256;
+
 impl Builtin {
     /// Its keywords.
-    pub fn spelling(self, language: Language) -> &'static str {
-        match self {
+    pub fn spelling(self, language: Language) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
+            Self::BitInt(bits) => return format!("_BitInt({bits})").into(),
+            Self::UnsignedBitInt(bits) => return format!("unsigned _BitInt({bits})").into(),
             Self::Void => "void",
             Self::Bool if language == Language::C => "_Bool",
             Self::Bool => "bool",
@@ -35,8 +41,13 @@ impl Builtin {
             Self::LongDouble => "long double",
             Self::Float128 => "__float128",
             Self::VaList => "__builtin_va_list",
+            Self::BFloat16 => "__bf16",
+            Self::Decimal32 => "_Decimal32",
+            Self::Decimal64 => "_Decimal64",
+            Self::Decimal128 => "_Decimal128",
+            Self::Nullptr if language == Language::C => "__typeof__(nullptr)",
             Self::Nullptr => "decltype(nullptr)",
-        }
+        })
     }
 }
 
@@ -48,7 +59,7 @@ impl Type<'_> {
 
     /// A declaration of `name` with this type, without its `;`.
     pub fn declaring(self, name: &str, language: Language) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_LENGTH);
         Printer::new(&mut text, language).declaration(self, name);
         text
     }
@@ -57,15 +68,15 @@ impl Type<'_> {
 impl Signature<'_> {
     /// A declaration of the function `name`, without its `;`.
     pub fn declaring(&self, name: &str, language: Language) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_LENGTH);
         Printer::new(&mut text, language).function(self, name);
         text
     }
 
-    /// The same in C++, with the parameters unnamed.
-    pub fn declaring_unnamed(&self, name: &str) -> String {
-        let mut text = String::new();
-        let mut printer = Printer::new(&mut text, Language::Cxx);
+    /// The same with the parameters unnamed.
+    pub fn declaring_unnamed(&self, name: &str, language: Language) -> String {
+        let mut text = String::with_capacity(USUAL_LENGTH);
+        let mut printer = Printer::new(&mut text, language);
         printer.names_parameters = false;
         printer.function(self, name);
         text
@@ -73,7 +84,7 @@ impl Signature<'_> {
 
     /// The type of a pointer to such a function, as in a cast.
     pub fn pointer_spelling(&self, language: Language) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_LENGTH);
         let mut printer = Printer::new(&mut text, language);
         printer.before_name(self.result);
         printer.word("(");
@@ -178,9 +189,9 @@ impl<'t> Printer<'t> {
 
     fn specifier(&mut self, ty: Type<'_>) {
         match ty.kind {
-            TypeKind::Builtin(builtin) => self.word(builtin.spelling(self.language)),
+            TypeKind::Builtin(builtin) => self.word(&builtin.spelling(self.language)),
             TypeKind::Complex(builtin) => {
-                self.word(builtin.spelling(self.language));
+                self.word(&builtin.spelling(self.language));
                 self.word("_Complex");
             }
             TypeKind::Typedef(typedef) => self.name(typedef.scopes, typedef.name.text),
@@ -192,7 +203,7 @@ impl<'t> Printer<'t> {
     }
 
     fn tagged(&mut self, keyword: &str, name: &TagName<'_>, has_keyword: bool) {
-        match (name.tag, name.typedef.get()) {
+        match (name.tag, name.typedef()) {
             (Some(tag), _) => {
                 if has_keyword || self.language == Language::C {
                     self.word(keyword);

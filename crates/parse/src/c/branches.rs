@@ -2,7 +2,7 @@
 //!
 //! Only a condition that is constant, such as `#if 0`, rules a branch out.
 
-use super::expression::{Widest, evaluate};
+use super::expression::{Condition, evaluate};
 use super::{Kind, Lexeme, Lexer, Token};
 use crate::Source;
 
@@ -121,7 +121,9 @@ impl<'a> AllBranches<'a> {
         let condition = Source::new("", String::from_utf8_lossy(&words));
         let tokens =
             Token::rest_of_line(&condition, &mut Lexer::new(condition.text().as_bytes())).ok()?;
-        evaluate(&tokens, &mut Widest).ok().map(|result| result.value != 0)
+        evaluate(&tokens, &mut Condition { is_char_signed: true })
+            .ok()
+            .map(|result| result.value != 0)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Finds macro calls in a stream of tokens, and rescans what replaces them.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::vec;
 
 use super::macros::{Macro, Macros};
-use super::substitute::Call;
+use super::substitute::{Arguments, Call};
 use super::{Kind, Token};
 use crate::Diagnostic;
 use crate::limits::MACRO_DEPTH;
@@ -26,12 +27,12 @@ impl<'a> Feed<'a> for std::slice::Iter<'_, Token<'a>> {
 /// The rest of a macro's replacement. The macro does not expand again while this lives.
 struct Replacement<'a> {
     tokens: vec::IntoIter<Token<'a>>,
-    definition: Rc<Macro<'a>>,
+    definition: Arc<Macro<'a>>,
 }
 
 impl Drop for Replacement<'_> {
     fn drop(&mut self) {
-        self.definition.is_expanding.set(false);
+        self.definition.is_expanding.store(false, Relaxed);
     }
 }
 
@@ -56,7 +57,7 @@ impl<'a> Macros<'a> {
         let is_final = |token: &Token<'_>| !token.is_word() && !token.is("##");
         if self
             .get(name.text)
-            .is_some_and(|found| found.parameters.is_none() && found.body.iter().all(is_final))
+            .is_some_and(|found| found.parameter_count.is_none() && found.body.iter().all(is_final))
         {
             return Ok(Cow::Borrowed(self.get(name.text).map_or(&[], |found| &found.body)));
         }
@@ -69,7 +70,7 @@ impl<'a> Macros<'a> {
         depth: usize,
     ) -> Result<Vec<Token<'a>>, Diagnostic> {
         let mut expansion = Expansion { depth, ..Expansion::new(tokens.iter()) };
-        let mut expanded = Vec::new();
+        let mut expanded = Vec::with_capacity(tokens.len());
         while let Some(token) = expansion.next(self)? {
             expanded.push(token);
         }
@@ -87,13 +88,16 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
     #[inline]
     pub fn next(&mut self, macros: &mut Macros<'a>) -> Result<Option<Token<'a>>, Diagnostic> {
         loop {
-            let Some(token) = self.next_unexpanded(macros)? else { return Ok(None) };
+            let Some(token) = self.next_as_it_stands(macros)? else { return Ok(None) };
             if !token.is_word() || token.is_final {
                 return Ok(Some(token));
             }
             let is_watched = macros.is_watched(token.text);
-            if let Some(definition) = macros.get(token.text).cloned() {
-                if !self.replace(token, definition, macros)? {
+            if let Some(definition) = macros.get(token.text) {
+                if definition.is_expanding.load(Relaxed) {
+                    return Ok(Some(Token { is_final: true, ..token }));
+                }
+                if !self.replace(token, Arc::clone(definition), macros)? {
                     return Ok(Some(token));
                 }
             } else if !is_watched {
@@ -121,8 +125,24 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
     }
 
     /// The next token, even if it names a macro.
-    #[inline]
     pub fn next_unexpanded(
+        &mut self,
+        macros: &mut Macros<'a>,
+    ) -> Result<Option<Token<'a>>, Diagnostic> {
+        let mut next = self.next_as_it_stands(macros)?;
+        // The macro's expansion may have ended by the time that this token is looked at again.
+        if let Some(token) = &mut next
+            && token.is_word()
+            && !self.replacements.is_empty()
+            && let Some(definition) = macros.get(token.text)
+        {
+            token.is_final |= definition.is_expanding.load(Relaxed);
+        }
+        Ok(next)
+    }
+
+    #[inline]
+    fn next_as_it_stands(
         &mut self,
         macros: &mut Macros<'a>,
     ) -> Result<Option<Token<'a>>, Diagnostic> {
@@ -130,12 +150,7 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
             return Ok(self.peeked.take());
         }
         while let Some(replacement) = self.replacements.last_mut() {
-            if let Some(mut token) = replacement.tokens.next() {
-                if token.is_word()
-                    && let Some(definition) = macros.get(token.text)
-                {
-                    token.is_final |= definition.is_expanding.get();
-                }
+            if let Some(token) = replacement.tokens.next() {
                 return Ok(Some(token));
             }
             self.replacements.pop();
@@ -147,22 +162,22 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
     fn replace(
         &mut self,
         name: Token<'a>,
-        definition: Rc<Macro<'a>>,
+        definition: Arc<Macro<'a>>,
         macros: &mut Macros<'a>,
     ) -> Result<bool, Diagnostic> {
         if self.depth > MACRO_DEPTH.value {
             return Err(name.span().error(MACRO_DEPTH.exceeded()));
         }
-        let mut arguments = Vec::new();
-        if let Some(parameters) = &definition.parameters {
+        let mut arguments = Arguments::default();
+        if let Some(count) = definition.parameter_count {
             self.peeked = self.next_unexpanded(macros)?;
             if self.peeked.take_if(|next| next.is("(")).is_none() {
                 return Ok(false);
             }
-            arguments = self.arguments(&name, parameters.len(), definition.is_variadic, macros)?;
+            arguments = self.arguments(&name, count, definition.is_variadic, macros)?;
         }
         let tokens = Call::new(name, &definition, &arguments, self.depth).substitute(macros)?;
-        definition.is_expanding.set(true);
+        definition.is_expanding.store(true, Relaxed);
         self.replacements.push(Replacement { tokens: tokens.into_iter(), definition });
         Ok(true)
     }
@@ -174,8 +189,8 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
         count: usize,
         is_variadic: bool,
         macros: &mut Macros<'a>,
-    ) -> Result<Vec<Vec<Token<'a>>>, Diagnostic> {
-        let (mut arguments, mut argument) = (Vec::new(), Vec::new());
+    ) -> Result<Arguments<'a>, Diagnostic> {
+        let mut arguments = Arguments::with_room_for(count);
         let mut depth = 0_usize;
         loop {
             let Some(token) = self.next_unexpanded(macros)? else {
@@ -184,20 +199,20 @@ impl<'a, F: Feed<'a>> Expansion<'a, F> {
             macros.spend(1, name)?;
             match token.text {
                 ")" if depth == 0 => break,
-                "," if depth == 0 && !(is_variadic && arguments.len() + 1 == count) => {
-                    arguments.push(std::mem::take(&mut argument));
+                "," if depth == 0 && !(is_variadic && arguments.ends.len() + 1 == count) => {
+                    arguments.ends.push(arguments.tokens.len());
                     continue;
                 }
                 "(" => depth += 1,
                 ")" => depth -= 1,
                 _ => {}
             }
-            argument.push(token);
+            arguments.tokens.push(token);
         }
-        if count > 0 || !arguments.is_empty() || !argument.is_empty() {
-            arguments.push(argument);
+        if count > 0 || !arguments.ends.is_empty() || !arguments.tokens.is_empty() {
+            arguments.ends.push(arguments.tokens.len());
         }
-        let given = arguments.len();
+        let given = arguments.ends.len();
         if given != count && !(is_variadic && given + 1 == count) {
             let expected = counted(count, "argument");
             let message = format!("`{}` takes {expected}, not {given}", name.text);
@@ -218,5 +233,5 @@ fn builtin<'a>(token: Token<'a>, macros: &mut Macros<'a>) -> Token<'a> {
         }
         _ => return token,
     };
-    token.replaced(Kind::Number, token.source.keep(value.to_string()))
+    token.replaced(Kind::Number, token.source.keep(&value.to_string()))
 }

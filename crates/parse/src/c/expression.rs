@@ -6,24 +6,25 @@ use super::{Kind, Token};
 use crate::limits::EXPRESSION_DEPTH;
 use crate::{Diagnostic, Span};
 
-/// What the names in an expression mean. `()` knows none.
+/// What the names and literals in an expression mean.
 pub trait Scope<'a> {
     /// The width of `int`; an `#if` computes in the widest type.
     const INT_BITS: u32 = 32;
 
     /// The width of `long`.
-    fn long_bits(&self) -> u32 {
-        std::ffi::c_long::BITS
-    }
+    fn long_bits(&self) -> u32;
+
+    /// Whether plain `char` has a sign.
+    fn is_char_signed(&self) -> bool;
 
     /// The value of a constant, whose name may have `::` in it.
     fn constant(&mut self, _name: &[Token<'a>]) -> Option<Integer> {
         None
     }
 
-    /// The integer type that `name` spells.
-    fn integer_type(&mut self, name: &[Token<'a>]) -> Option<IntegerType> {
-        IntegerType::named(name)
+    /// The integer type that a name spells.
+    fn integer_type(&mut self, _name: &[Token<'a>]) -> Option<IntegerType> {
+        None
     }
 
     /// The value of `sizeof`, `alignof` or `offsetof`, given what is in its parentheses.
@@ -32,13 +33,22 @@ pub trait Scope<'a> {
     }
 }
 
-impl Scope<'_> for () {}
-
 /// The scope of an `#if`, which has no names left when it is evaluated.
-pub struct Widest;
+pub struct Condition {
+    /// Whether plain `char` has a sign.
+    pub is_char_signed: bool,
+}
 
-impl Scope<'_> for Widest {
+impl Scope<'_> for Condition {
     const INT_BITS: u32 = 64;
+
+    fn long_bits(&self) -> u32 {
+        64
+    }
+
+    fn is_char_signed(&self) -> bool {
+        self.is_char_signed
+    }
 }
 
 /// Why an expression has no value.
@@ -263,7 +273,7 @@ impl<'a, S: Scope<'a>> Evaluator<'a, '_, S> {
     fn primary(&mut self, token: &Token<'a>) -> Outcome<'a> {
         let value = match token.kind {
             Kind::Number => Integer::from_number(token.text, S::INT_BITS, self.scope.long_bits()),
-            Kind::Character => Integer::from_character(token.text),
+            Kind::Character => Integer::from_character(token.text, self.scope.is_char_signed()),
             _ if token.is_word() || token.is("::") => match self.named_value(token) {
                 None if !self.is_live => Some(Self::truth(false)),
                 value => value,

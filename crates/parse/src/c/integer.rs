@@ -1,9 +1,5 @@
 //! C's integer types and literals.
 
-use std::ffi::c_long;
-
-use super::Token;
-
 /// An integer type, by width and signedness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IntegerType {
@@ -26,33 +22,6 @@ impl IntegerType {
         Self { bits, is_signed: false }
     }
 
-    /// The type that some keywords, or a name from `<stdint.h>`, stand for on the host.
-    pub fn named(words: &[Token<'_>]) -> Option<Self> {
-        let (mut bits, mut is_signed, mut longs) = (32, true, 0);
-        for word in words.iter().map(|token| token.text) {
-            match word {
-                "const" | "int" | "signed" => {}
-                "unsigned" => is_signed = false,
-                "char" => bits = 8,
-                "short" => bits = 16,
-                "long" => {
-                    longs += 1;
-                    bits = if longs == 1 { c_long::BITS } else { 64 };
-                }
-                "bool" => return Some(Self::BOOL),
-                "size_t" | "uintptr_t" => return Some(Self::unsigned(usize::BITS)),
-                "ptrdiff_t" | "intptr_t" => return Some(Self::signed(usize::BITS)),
-                _ => {
-                    let width =
-                        word.trim_start_matches('u').strip_prefix("int")?.strip_suffix("_t")?;
-                    bits = width.parse().ok().filter(|bits| matches!(bits, 8 | 16 | 32 | 64))?;
-                    is_signed = !word.starts_with('u');
-                }
-            }
-        }
-        if words.is_empty() { None } else { Some(Self { bits, is_signed }) }
-    }
-
     /// The type after integer promotion to at least `bits`.
     pub(super) fn promoted(self, bits: u32) -> Self {
         if self.bits < bits { Self::signed(bits) } else { self }
@@ -61,6 +30,11 @@ impl IntegerType {
     /// The type in which two promoted operands meet.
     pub(super) fn common(self, other: Self) -> Self {
         std::cmp::max_by_key(self, other, |candidate| (candidate.bits, !candidate.is_signed))
+    }
+
+    /// Whether it has a sign.
+    pub fn is_signed(self) -> bool {
+        self.is_signed
     }
 
     /// Its width.
@@ -136,7 +110,7 @@ impl Integer {
     }
 
     /// Reads a character literal of one character, or a code of up to four, such as `'RIFF'`.
-    pub(super) fn from_character(text: &str) -> Option<Self> {
+    pub(super) fn from_character(text: &str, is_char_signed: bool) -> Option<Self> {
         let (prefix, body) = text.strip_suffix('\'')?.split_once('\'')?;
         let mut characters = body.chars();
         let value = match (characters.next()?, characters.next(), characters.as_str()) {
@@ -153,7 +127,7 @@ impl Integer {
             }
             _ => return None,
         };
-        let char_type = IntegerType { bits: 8, is_signed: std::ffi::c_char::MIN != 0 };
+        let char_type = IntegerType { bits: 8, is_signed: is_char_signed };
         Some(if prefix.is_empty() { char_type } else { IntegerType::INT }.wrap(value.into()))
     }
 }

@@ -16,6 +16,6 @@ mod token;
 pub use branches::{AllBranches, Directive, Piece};
 pub use expand::{Expansion, Feed};
 pub use lexer::{Kind, Lexeme, Lexer};
-pub use macros::{Macros, is_feature_test};
+pub use macros::Macros;
 pub use text::{Code, Quoted, is_identifier, is_keyword, to_identifier};
 pub use token::{Token, closing, spell};

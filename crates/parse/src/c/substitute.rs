@@ -1,5 +1,7 @@
 //! Builds the replacement for one macro call: arguments, `#`, `##` and `__VA_OPT__`.
 
+use std::ops::Range;
+
 use super::macros::{Macro, Macros};
 use super::token::closing;
 use super::{Kind, Lexer, Token};
@@ -15,10 +17,28 @@ fn weight(token: &Token<'_>) -> usize {
     1 + token.text.len().saturating_sub(FREE_BYTES) / BYTES_PER_TOKEN
 }
 
+/// The arguments of a call, one after another.
+#[derive(Default)]
+pub(super) struct Arguments<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Where each ends among the tokens.
+    pub ends: Vec<usize>,
+}
+
+impl Arguments<'_> {
+    pub fn with_room_for(count: usize) -> Self {
+        const USUAL_TOKEN_COUNT: usize = 16;
+        Self {
+            tokens: Vec::with_capacity(USUAL_TOKEN_COUNT),
+            ends: Vec::with_capacity(count.min(USUAL_TOKEN_COUNT)),
+        }
+    }
+}
+
 pub(super) struct Call<'a, 'c> {
     name: Token<'a>,
     definition: &'c Macro<'a>,
-    arguments: &'c [Vec<Token<'a>>],
+    arguments: &'c Arguments<'a>,
     /// Each argument is expanded once at most, and only if it is used that way.
     expanded: Vec<Option<Vec<Token<'a>>>>,
     depth: usize,
@@ -29,17 +49,16 @@ impl<'a, 'c> Call<'a, 'c> {
     pub fn new(
         name: Token<'a>,
         definition: &'c Macro<'a>,
-        arguments: &'c [Vec<Token<'a>>],
+        arguments: &'c Arguments<'a>,
         depth: usize,
     ) -> Self {
-        let expanded = vec![None; arguments.len()];
-        let output = Vec::with_capacity(definition.body.len());
-        Self { name, definition, arguments, expanded, depth, output }
+        let output = Vec::with_capacity(definition.body.len() + arguments.tokens.len());
+        Self { name, definition, arguments, expanded: Vec::new(), depth, output }
     }
 
     pub fn substitute(mut self, macros: &mut Macros<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
         macros.spend(1, &self.name)?;
-        self.append_all(&self.definition.body, false, macros)?;
+        self.append_all(0..self.definition.body.len(), false, macros)?;
         if let Some(first) = self.output.first_mut() {
             first.space_before = self.name.space_before;
         }
@@ -48,15 +67,16 @@ impl<'a, 'c> Call<'a, 'c> {
 
     fn append_all(
         &mut self,
-        mut body: &'c [Token<'a>],
+        mut places: Range<usize>,
         in_option: bool,
         macros: &mut Macros<'a>,
     ) -> Result<(), Diagnostic> {
         // Where the left operand of a `##` starts in the output; it may be empty.
         let mut left = self.output.len();
         let mut is_pasted = false;
-        while let [token, rest @ ..] = body {
-            body = rest;
+        let body = &self.definition.body[..places.end];
+        while let Some(place) = places.next() {
+            let (token, next) = (&body[place], body.get(place + 1));
             if token.is("##") {
                 is_pasted = true;
                 continue;
@@ -65,35 +85,36 @@ impl<'a, 'c> Call<'a, 'c> {
             if !is_pasted {
                 left = start;
             }
-            if let Some(index) = self.parameter(token) {
+            if let Some(index) = self.parameter(place) {
                 let follows_comma = start > left && self.output[start - 1].is(",");
                 if is_pasted && follows_comma && self.is_variable(index) {
                     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma with them.
                     is_pasted = false;
-                    if index == self.arguments.len() {
+                    if index == self.arguments.ends.len() {
                         self.output.pop();
                     }
                     self.append_argument(index, true, macros)?;
                 } else {
-                    let as_written = is_pasted || body.first().is_some_and(|next| next.is("##"));
+                    let as_written = is_pasted || next.is_some_and(|next| next.is("##"));
                     self.append_argument(index, as_written, macros)?;
                 }
             } else if token.is("#")
-                && let Some(index) = body.first().and_then(|next| self.parameter(next))
+                && next.is_some()
+                && let Some(index) = self.parameter(place + 1)
             {
-                body = &body[1..];
-                let text = self.keep(stringize(self.written(index)), macros)?;
+                places.next();
+                let text = self.keep(&stringize(self.written(index)), macros)?;
                 self.output.push(self.name.replaced(Kind::String, text));
             } else if token.is("__VA_OPT__")
                 && self.definition.is_variadic
                 && !in_option
-                && body.first().is_some_and(|next| next.is("("))
-                && let Some(close) = closing(body, 0)
+                && next.is_some_and(|next| next.is("("))
+                && let Some(close) = closing(body, place + 1)
             {
                 if self.has_variable_arguments(macros)? {
-                    self.append_all(&body[1..close], true, macros)?;
+                    self.append_all(place + 2..close, true, macros)?;
                 }
-                body = &body[close + 1..];
+                places.start = close + 1;
             } else {
                 self.output.push(Token {
                     source: self.name.source,
@@ -114,8 +135,9 @@ impl<'a, 'c> Call<'a, 'c> {
         Ok(())
     }
 
-    fn parameter(&self, token: &Token<'a>) -> Option<usize> {
-        self.definition.parameters.as_ref()?.get(token.text).copied()
+    /// Which parameter the token at `place` in the body is.
+    fn parameter(&self, place: usize) -> Option<usize> {
+        *self.definition.parameter_uses.get(place)?
     }
 
     fn is_variable(&self, index: usize) -> bool {
@@ -123,7 +145,7 @@ impl<'a, 'c> Call<'a, 'c> {
     }
 
     fn parameter_count(&self) -> usize {
-        self.definition.parameters.as_ref().map_or(0, |parameters| parameters.len())
+        self.definition.parameter_count.unwrap_or(0)
     }
 
     fn has_variable_arguments(&mut self, macros: &mut Macros<'a>) -> Result<bool, Diagnostic> {
@@ -135,7 +157,9 @@ impl<'a, 'c> Call<'a, 'c> {
     }
 
     fn written(&self, index: usize) -> &'c [Token<'a>] {
-        self.arguments.get(index).map_or(&[], Vec::as_slice)
+        let Arguments { tokens, ends } = self.arguments;
+        let Some(&end) = ends.get(index) else { return &[] };
+        &tokens[if index == 0 { 0 } else { ends[index - 1] }..end]
     }
 
     fn append_argument(
@@ -145,10 +169,13 @@ impl<'a, 'c> Call<'a, 'c> {
         macros: &mut Macros<'a>,
     ) -> Result<(), Diagnostic> {
         let written = self.written(index);
-        if as_written || written.is_empty() {
+        if as_written
+            || written.iter().all(|token| !token.is_word() || macros.leaves_alone(token.text))
+        {
             self.output.extend(written);
             return Ok(());
         }
+        self.expanded.resize(self.arguments.ends.len(), None);
         let expanded = match &mut self.expanded[index] {
             Some(expanded) => expanded,
             unexpanded => unexpanded.insert(macros.expand_at_depth(written, self.depth + 1)?),
@@ -160,7 +187,7 @@ impl<'a, 'c> Call<'a, 'c> {
     /// Joins the token at `right` to the one before it.
     fn paste(&mut self, right: usize, macros: &mut Macros<'a>) -> Result<(), Diagnostic> {
         let text = [self.output[right - 1].text, self.output[right].text].concat();
-        let text = self.keep(text, macros)?;
+        let text = self.keep(&text, macros)?;
         // What makes no single token stays two, as it does with MSVC.
         if let Some(lexeme) = Lexer::new(text.as_bytes()).next()
             && lexeme.range.len() == text.len()
@@ -171,7 +198,7 @@ impl<'a, 'c> Call<'a, 'c> {
         Ok(())
     }
 
-    fn keep(&self, text: String, macros: &mut Macros<'a>) -> Result<&'a str, Diagnostic> {
+    fn keep(&self, text: &str, macros: &mut Macros<'a>) -> Result<&'a str, Diagnostic> {
         macros.spend(1 + text.len() / BYTES_PER_TOKEN, &self.name)?;
         Ok(self.name.source.keep(text))
     }

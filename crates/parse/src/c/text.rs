@@ -1,8 +1,7 @@
 //! What generators need to know of C's spelling: identifiers, keywords and string literals.
 
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt;
+use std::fmt::Write;
 
 /// Generated code. `write!` and `writeln!` on it cannot fail.
 #[derive(Debug, Default)]

@@ -29,7 +29,7 @@ impl<'a> Token<'a> {
     pub fn new(source: &'a Source, lexeme: &Lexeme) -> Self {
         let text = &source.text()[lexeme.range.clone()];
         Self {
-            text: if lexeme.is_continued { source.keep(join_lines(text)) } else { text },
+            text: if lexeme.is_continued { source.keep(&join_lines(text)) } else { text },
             kind: lexeme.kind,
             mark: mark(lexeme.kind, text),
             space_before: lexeme.space_before,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser};
 use rayon::prelude::*;
-use rocm_gen_output::real_path;
+use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::yaml::Text;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, folder};

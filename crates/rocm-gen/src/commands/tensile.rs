@@ -1,8 +1,7 @@
 //! `rocm-gen tensile`.
 
-use std::io::{
-    IsTerminal, {self},
-};
+use std::io;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};

@@ -12,8 +12,7 @@ use object::{
 use rocm_gen_api::itanium_prefix;
 use rocm_gen_parse::Diagnostic;
 
-/// Symbols that linkers add by themselves.
-const LINKER_SYMBOLS: [&str; 5] = ["_init", "_fini", "_edata", "_end", "__bss_start"];
+use crate::word_lists::LINKER_SYMBOLS;
 
 /// A library's exports.
 #[derive(Debug)]

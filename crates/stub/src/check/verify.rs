@@ -1,13 +1,13 @@
 //! Compares a built library with its header.
 
-use rocm_gen_api::{Api, ApiFunction, MOST_LISTED, with_all_names};
-use rocm_gen_cfront::{Linkage, Provider};
-use rocm_gen_parse::c::Token;
+use rocm_gen_api::{Api, LinkName, Symbol};
+use rocm_gen_cfront::{Language, Provider};
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostics, Shown};
 use rustc_hash::FxHashSet;
 
 use super::library::Content;
+use super::{MOST_LISTED, with_all_names};
 use crate::Library;
 
 /// Why a new program could not link to a symbol.
@@ -23,49 +23,39 @@ enum Problem {
 
 struct Finding<'a, 'l> {
     problem: Problem,
-    name: Token<'a>,
+    symbol: &'a Symbol<'a>,
     /// What the library has instead.
     instead: Option<&'l str>,
 }
 
 /// Reports what `library` fails to provide, and returns its undeclared exports.
-pub fn verify<'l>(
-    api: &Api<'_>,
+pub fn verify<'a, 'l>(
+    api: &'a Api<'a>,
     library: &'l Library,
     diagnostics: &mut Diagnostics,
 ) -> Vec<&'l str> {
-    let mut declared: FxHashSet<&str> =
-        api.functions.iter().filter_map(|function| function.symbol).collect();
+    let link_names = api.symbols.iter().flat_map(Symbol::link_names);
+    let mut declared: FxHashSet<&str> = link_names.filter_map(|link_name| link_name.text).collect();
     let mut findings = Vec::new();
-    for namesakes in api.functions.chunk_by(|left, right| left.name() == right.name()) {
-        let mut spare = library.mangled(namesakes[0].name());
-        spare.retain(|symbol| !declared.contains(symbol));
-        for function in namesakes {
-            let Some(problem) = function_problem(function, namesakes, library) else { continue };
+    for overloads in api.symbols.chunk_by(|left, right| left.name == right.name) {
+        let mut spare = library.mangled(overloads[0].name);
+        spare.retain(|name| !declared.contains(name));
+        for symbol in overloads {
+            let Some(problem) = symbol_problem(symbol, library) else { continue };
             // Without its mangled name, an overload can be counted but not told from the others.
             let instead = spare.pop();
             declared.extend(instead);
+            let is_unknown = symbol.link_names().any(|link_name| link_name.text.is_none());
+            let is_cxx = overloads.len() == 1 && symbol.link_name.linkage == Language::Cxx;
             let problem = match problem {
-                Problem::Missing if instead.is_some() && function.symbol.is_none() => continue,
+                Problem::Missing if instead.is_some() && is_unknown => continue,
                 Problem::Missing if instead.is_some() => Problem::Mangled,
-                Problem::Missing
-                    if namesakes.len() == 1
-                        && !function.has_c_linkage()
-                        && library.exports.contains_key(function.name()) =>
-                {
+                Problem::Missing if is_cxx && library.exports.contains_key(symbol.name) => {
                     Problem::NotMangled
                 }
                 other => other,
             };
-            findings.push(Finding { problem, name: function.declaration.name, instead });
-        }
-    }
-    for variable in &api.variables {
-        declared.extend(variable.symbol);
-        if let Some(problem) =
-            symbol_problem(variable.symbol, &variable.declaration.linkage, Content::Data, library)
-        {
-            findings.push(Finding { problem, name: variable.declaration.name, instead: None });
+            findings.push(Finding { problem, symbol, instead });
         }
     }
     findings.sort_by_key(|finding| finding.problem);
@@ -73,43 +63,30 @@ pub fn verify<'l>(
         report(alike, library, diagnostics);
     }
     let exports = library.exports.keys().map(String::as_str);
-    exports.filter(|symbol| !declared.contains(symbol) && !api.settings.excludes(symbol)).collect()
+    exports.filter(|symbol| !declared.contains(symbol) && !api.exclusions.has(symbol)).collect()
 }
 
-fn function_problem(
-    function: &ApiFunction<'_>,
-    namesakes: &[ApiFunction<'_>],
-    library: &Library,
-) -> Option<Problem> {
-    let problem_of = |function: &ApiFunction<'_>| {
-        symbol_problem(function.symbol, &function.declaration.linkage, Content::Code, library)
-    };
-    let problem = problem_of(function)?;
-    // The library is in one language, so one of two symbols is all that it can have.
-    let is_served_by_twin = function.has_twin
-        && (function.is_c_twin()
-            || namesakes.iter().any(|twin| twin.is_c_twin() && problem_of(twin).is_none()));
+fn symbol_problem(symbol: &Symbol<'_>, library: &Library) -> Option<Problem> {
+    let wanted = if symbol.signature().is_some() { Content::Code } else { Content::Data };
+    let mut problem = None;
+    for link_name in symbol.link_names() {
+        problem = Some(link_problem(link_name, wanted, library)?);
+    }
     // A library that is always called with optimisation may do without a copy of an inline function.
-    let is_optional = problem == Problem::Missing
-        && matches!(function.declaration.provider, Provider::LibraryAndInline);
-    if is_served_by_twin || is_optional { None } else { Some(problem) }
+    let is_optional = matches!(symbol.provider, Provider::LibraryAndInline(_));
+    if is_optional && problem == Some(Problem::Missing) { None } else { problem }
 }
 
-fn symbol_problem(
-    symbol: Option<&str>,
-    linkage: &Linkage<'_>,
-    wanted: Content,
-    library: &Library,
-) -> Option<Problem> {
-    let Some(export) = symbol.and_then(|symbol| library.exports.get(symbol)) else {
+fn link_problem(link_name: &LinkName<'_>, wanted: Content, library: &Library) -> Option<Problem> {
+    let Some(export) = link_name.text.and_then(|text| library.exports.get(text)) else {
         return Some(Problem::Missing);
     };
-    if let Some(named) = linkage.version {
+    if let Some(named) = link_name.version {
         let is_current = export
             .current
             .as_ref()
-            .is_some_and(|current| current.version.as_deref() == Some(named.version));
-        let is_older = export.older_versions.iter().any(|older| older == named.version);
+            .is_some_and(|current| current.version.as_deref() == Some(named));
+        let is_older = export.older_versions.iter().any(|older| older == named);
         return if is_current || is_older { None } else { Some(Problem::Missing) };
     }
     match export.current.as_ref().map(|current| current.content) {
@@ -121,10 +98,10 @@ fn symbol_problem(
 }
 
 fn report(alike: &[Finding<'_, '_>], library: &Library, diagnostics: &mut Diagnostics) {
-    let names: Vec<&str> = alike.iter().map(|finding| finding.name.text).collect();
+    let names: Vec<&str> = alike.iter().map(|finding| finding.symbol.name).collect();
     let (listed, path, is) =
         (first_few(&names), library.path.shown(), by_number(names.len(), "is", "are"));
-    let span = alike[0].name.span();
+    let span = alike[0].symbol.place;
     let error = match alike[0].problem {
         Problem::Missing => span.error(format!("{listed} {is} missing from {path}")),
         Problem::Mangled => {

@@ -1,14 +1,13 @@
 //! Decides what each function does when there is no real library behind it.
 
-use rocm_gen_api::{Api, ApiFunction, Value};
-use rocm_gen_cfront::Provider;
-use rocm_gen_cfront::types::{Builtin, Enum, Parameter, Type, TypeKind};
+use rocm_gen_api::{Api, Symbol};
+use rocm_gen_cfront::types::{Builtin, Enum, Parameter, Signature, Type, TypeKind};
+use rocm_gen_cfront::{Arena, InlineDefinition, Provider};
 use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
-use rustc_hash::FxHashMap;
 
-use super::failure_words::{means_success, names_a_status_parameter, names_a_status_type};
-use super::status::{Authority, Status, Statuses, is_boolean};
+use super::naming::{means_success, names_a_status_parameter, names_a_status_type};
+use super::status::{Origin, Status, Statuses, Value, is_boolean};
 
 /// What a function does with nothing behind it.
 #[derive(Clone)]
@@ -53,7 +52,7 @@ pub(crate) enum Outcome<'a> {
         success: Value<'a>,
     },
     /// Runs the header's own inline definition.
-    Inline,
+    Inline(&'a InlineDefinition<'a>),
     Abort,
 }
 
@@ -61,7 +60,7 @@ pub(crate) enum Outcome<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
     NamedByOption,
-    Status(Authority),
+    Status(Origin),
     Preset,
     NeverReturns,
     DefinedInline,
@@ -69,55 +68,62 @@ pub(crate) enum Reason {
     ResultType,
 }
 
-pub(crate) struct Planner<'a> {
+impl<'a> Behaviour<'a> {
+    /// The parameters that it writes through.
+    pub fn written_parameters(&self) -> Vec<usize> {
+        let mut written: Vec<usize> = self.stores.iter().map(|store| store.parameter).collect();
+        if let Outcome::StoreStatusName { .. } = self.outcome {
+            written.push(1);
+        }
+        written
+    }
+
+    /// Whether it uses no parameter, so that functions of any signature can share it.
+    pub fn ignores_parameters(&self) -> bool {
+        let is_fixed = match self.outcome {
+            Outcome::Return(_) => self.reason != Reason::NamedByOption,
+            Outcome::StatusName(_) | Outcome::StoreStatusName { .. } | Outcome::Inline(_) => false,
+            _ => true,
+        };
+        is_fixed && self.stores.is_empty()
+    }
+
+    /// The like for an older version, which may have other parameters. `failure` suits its result.
+    pub fn without_parameters(&self, failure: Option<Value<'a>>) -> Self {
+        let outcome = match self.outcome {
+            Outcome::StoreStatusName { .. } | Outcome::Inline(_) => {
+                failure.map_or(Outcome::Abort, Outcome::Return)
+            }
+            Outcome::StatusName(_) => Outcome::EmptyString,
+            outcome => outcome,
+        };
+        Self { stores: Vec::new(), outcome, ..*self }
+    }
+}
+
+pub(crate) struct Planner<'p, 'a> {
+    api: &'p Api<'a>,
+    arena: &'a Arena,
     pub statuses: Statuses<'a>,
-    /// The expression that `--returns` gives each function.
-    by_function: FxHashMap<&'a str, String>,
     /// Whether an integer that is no status may be zero, since it is known how the API fails.
     trusts_zero: bool,
     /// Whether a function's inline definition can serve, as it does in a stub.
     uses_inline: bool,
 }
 
-impl<'a> Planner<'a> {
-    /// `returns` pairs the names of functions or types with expressions.
-    pub fn new(
-        api: &mut Api<'a>,
-        returns: &[(String, String)],
-        uses_inline: bool,
-    ) -> Result<Self, Diagnostic> {
-        let (mut by_function, mut by_type) = (FxHashMap::default(), Vec::new());
-        for (name, expression) in returns {
-            if let Ok(index) = api.functions.binary_search_by(|function| function.name().cmp(name))
-            {
-                by_function.insert(api.functions[index].name(), expression.clone());
-            } else if let Some(ty) = api.type_named(name) {
-                by_type.push((ty, api.value(expression, &[])));
-            } else {
-                let error = api.error(format!(
-                    "--returns names `{name}`, which is no function of the API and no type"
-                ));
-                let types = api.result_type_names();
-                let mut known: Vec<&str> = types.iter().map(String::as_str).collect();
-                for function in &api.functions {
-                    known.push(function.name());
-                }
-                return Err(error.suggest(name, known));
-            }
-        }
-        let trusts_zero =
-            api.settings.request.status_type.is_some() || api.settings.preset.is_some();
-        Ok(Self { statuses: Statuses::new(api, by_type)?, by_function, trusts_zero, uses_inline })
+impl<'p, 'a> Planner<'p, 'a> {
+    pub fn new(api: &'p Api<'a>, uses_inline: bool, arena: &'a Arena) -> Result<Self, Diagnostic> {
+        let trusts_zero = api.given.status_type.is_some() || api.preset.is_some();
+        Ok(Self { api, arena, statuses: Statuses::new(api, arena)?, trusts_zero, uses_inline })
     }
 
     pub fn plan(
         &self,
-        api: &mut Api<'a>,
-        function: &ApiFunction<'a>,
+        function: &Symbol<'a>,
+        signature: &Signature<'a>,
         diagnostics: &mut Diagnostics,
     ) -> Behaviour<'a> {
-        let declaration = &function.declaration;
-        let status = self.statuses.of(declaration.signature.result);
+        let status = self.statuses.of(signature.result);
         let mut behaviour = Behaviour {
             stores: Vec::new(),
             outcome: Outcome::Zero,
@@ -126,31 +132,31 @@ impl<'a> Planner<'a> {
             is_always_defined: status.is_some_and(|status| status.is_main),
         };
         (behaviour.outcome, behaviour.reason) =
-            if let Some(expression) = self.by_function.get(function.name()) {
+            if let Some(&expression) = self.api.given.function_results.get(function.name) {
                 behaviour.is_always_defined = true;
-                (
-                    Outcome::Return(api.value(expression, &scalar_parameters(function))),
-                    Reason::NamedByOption,
-                )
-            } else if self.uses_inline && !matches!(declaration.provider, Provider::Library) {
-                (Outcome::Inline, Reason::DefinedInline)
-            } else if declaration.is_noreturn {
+                (Outcome::Return(expression.into()), Reason::NamedByOption)
+            } else if self.uses_inline
+                && let Provider::LibraryAndInline(inline) | Provider::LibraryAndGnuInline(inline) =
+                    function.provider
+            {
+                (Outcome::Inline(inline), Reason::DefinedInline)
+            } else if function.is_noreturn {
                 (Outcome::Abort, Reason::NeverReturns)
-            } else if let Some(naming) = self.status_naming(api, function) {
+            } else if let Some(naming) = self.status_naming(signature) {
                 (naming, Reason::NamesAStatus)
-            } else if let Some(value) = preset_result(api, function, status, diagnostics) {
+            } else if let Some(value) = preset_result(self.api, function, status, diagnostics) {
                 (Outcome::Return(value), Reason::Preset)
-            } else if let Some(&Status { failure: Some(value), authority, .. }) = status {
-                (Outcome::Return(value), Reason::Status(authority))
+            } else if let Some(&Status { failure: Some(value), origin, .. }) = status {
+                (Outcome::Return(value), Reason::Status(origin))
             } else {
-                let result = declaration.signature.result;
+                let result = signature.result;
                 if status.is_some() || (!self.trusts_zero && may_be_zero_for_success(result)) {
                     behaviour.undecided = Some(result);
                 }
                 (self.outcome_for(result), Reason::ResultType)
             };
-        if !matches!(behaviour.outcome, Outcome::Inline | Outcome::Abort) {
-            self.add_stores(api, function, status.is_some(), &mut behaviour);
+        if !matches!(behaviour.outcome, Outcome::Inline(_) | Outcome::Abort) {
+            self.add_stores(function.name, signature.parameters, status.is_some(), &mut behaviour);
         }
         behaviour
     }
@@ -165,8 +171,8 @@ impl<'a> Planner<'a> {
         }
         match result.resolved().kind {
             TypeKind::Reference(_) | TypeKind::RvalueReference(_) => Outcome::Abort,
-            TypeKind::Record(record) => {
-                for member in record.body().map_or(&[][..], |body| body.members) {
+            TypeKind::Record(_) => {
+                for member in result.members() {
                     if let Some(name) = member.name
                         && let Some(value) =
                             self.statuses.of(member.ty).and_then(|status| status.failure)
@@ -183,8 +189,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Recognises an error-string function by its shape.
-    fn status_naming(&self, api: &Api<'a>, function: &ApiFunction<'a>) -> Option<Outcome<'a>> {
-        let signature = function.declaration.signature;
+    fn status_naming(&self, signature: &Signature<'a>) -> Option<Outcome<'a>> {
         let is_text = |ty: Type<'a>| {
             ty.pointee().is_some_and(|target| {
                 target.is_const() && target.as_builtin() == Some(Builtin::Char)
@@ -199,11 +204,12 @@ impl<'a> Planner<'a> {
                 if signature.result.is_same(first) && text.ty.pointee().is_some_and(is_text) =>
             {
                 let members = status.enumerators().iter();
-                let by_name = members.clone().find(|member| means_success(member.name));
-                let success = by_name.or(members.clone().find(|member| member.value == Some(0)))?;
+                let by_name = members.clone().position(|member| means_success(member.name));
+                let success =
+                    by_name.or(members.clone().position(|member| member.value == Some(0)))?;
                 Some(Outcome::StoreStatusName {
                     status,
-                    success: api.member_value(status, *success),
+                    success: Value::of_member(status, success, self.arena),
                 })
             }
             _ => None,
@@ -212,21 +218,22 @@ impl<'a> Planner<'a> {
 
     fn add_stores(
         &self,
-        api: &Api<'a>,
-        function: &ApiFunction<'a>,
+        function: &str,
+        parameters: &[Parameter<'a>],
         returns_status: bool,
         behaviour: &mut Behaviour<'a>,
     ) {
-        let parameters = function.declaration.signature.parameters;
-        let by_preset =
-            api.settings.preset.and_then(|preset| preset.functions.get(function.name()));
+        let by_preset = self
+            .api
+            .preset
+            .and_then(|preset| preset.functions.iter().find(|listed| listed.name == function));
         let count_parameter = by_preset.and_then(|by_preset| by_preset.stores_zero_through);
         for (index, &Parameter { name, ty }) in parameters.iter().enumerate() {
             let Some(target) = ty.pointee().filter(|target| is_writable_scalar(*target)) else {
                 continue;
             };
             if count_parameter == Some(index) {
-                let value = Value { text: "0", without_headers: Some("0") };
+                let value = Value { text: "0", literal: Some("0"), member: None };
                 behaviour.stores.push(Store { parameter: index, value });
                 continue;
             }
@@ -297,46 +304,30 @@ fn may_be_zero_for_success(ty: Type<'_>) -> bool {
     }
 }
 
-/// The names of the parameters that mean the same without the headers.
-fn scalar_parameters<'a>(function: &ApiFunction<'a>) -> Vec<&'a str> {
-    let parameters = function.declaration.signature.parameters.iter();
-    parameters
-        .filter(|parameter| parameter.ty.as_builtin().is_some())
-        .filter_map(|parameter| parameter.name)
-        .collect()
-}
-
 /// What the preset has `function` return, unless an option or the header's release rules that out.
 fn preset_result<'a>(
-    api: &mut Api<'a>,
-    function: &ApiFunction<'a>,
+    api: &Api<'a>,
+    function: &Symbol<'a>,
     status: Option<&Status<'a>>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Value<'a>> {
-    let expression = api.settings.preset?.functions.get(function.name())?.returns.as_ref()?;
-    if status.is_some_and(|status| {
-        matches!(status.authority, Authority::Returns | Authority::ReturnValue)
-    }) {
+    let expression = *api.given.preset_results.get(function.name)?;
+    if status.is_some_and(|status| matches!(status.origin, Origin::Returns | Origin::ReturnValue)) {
         return None;
     }
-    let value = api.value(expression, &[]);
+
     // A header that is not generated yet may still define its macros.
-    if value.without_headers.is_some() || (status.is_none() && api.has_missing_includes()) {
-        return Some(value);
+    if expression.literal.is_some() || (status.is_none() && !api.headers.missing.is_empty()) {
+        return Some(expression.into());
     }
     if status.is_none()
-        && let Some(word) =
-            expression.split(' ').find(|word| is_identifier(word) && !api.is_macro(word))
+        && let Some(word) = expression
+            .text
+            .split(' ')
+            .find(|word| is_identifier(word) && !api.headers.macros.contains(word))
     {
-        let message = format!("`{}` returns zero, as `{word}` is not defined", function.name());
-        diagnostics.push(
-            function
-                .declaration
-                .name
-                .span()
-                .warning(message)
-                .help("give it a value with --returns"),
-        );
+        let message = format!("`{}` returns zero, as `{word}` is not defined", function.name);
+        diagnostics.push(function.place.warning(message).help("give it a value with --returns"));
     }
     None
 }

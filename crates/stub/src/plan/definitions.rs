@@ -1,14 +1,14 @@
 //! The checked plan for a stub or a loader: what it defines, and what each definition does.
 
-use rocm_gen_api::{Api, ApiFunction, ApiVariable, Value};
-use rocm_gen_cfront::Language;
+use rocm_gen_api::{Api, LinkName, Symbol};
 use rocm_gen_cfront::types::{Type, TypeKind};
+use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::FxHashMap;
 
 use super::behaviour::{Behaviour, Outcome, Planner, Reason};
-use super::status::Status;
+use super::status::{Status, Value};
 use crate::Library;
 
 /// What gets a definition.
@@ -28,42 +28,43 @@ pub struct Definitions<'a> {
     pub(crate) variables: Vec<VariableDefinition<'a>>,
     /// The status type that `--status-type` names, or else that most functions return.
     pub(crate) main_status: Option<Status<'a>>,
-    pub(crate) older_versions: Vec<OlderVersion<'a>>,
 }
 
-/// A version of a function that the real library keeps for programs that were linked earlier.
-pub(crate) struct OlderVersion<'a> {
-    /// The function's place among the definitions.
-    pub definition: usize,
-    pub version: String,
-    /// The function's outcome, unless that uses a parameter, which this version may not have.
-    pub outcome: Outcome<'a>,
-}
-
+/// One link name of a function.
 pub(crate) struct Definition<'a> {
-    pub function: ApiFunction<'a>,
+    pub symbol: &'a Symbol<'a>,
+    pub link_name: &'a LinkName<'a>,
     pub behaviour: Behaviour<'a>,
     /// Whether its result is of the main status type.
     pub returns_status: bool,
+    /// The versions that the real library keeps for programs that were linked earlier.
+    pub older_versions: Vec<String>,
 }
 
+/// One link name of a variable.
 pub(crate) struct VariableDefinition<'a> {
-    pub variable: ApiVariable<'a>,
+    pub symbol: &'a Symbol<'a>,
+    pub link_name: &'a LinkName<'a>,
     /// The failing value, if it is a status.
     pub failure: Option<Value<'a>>,
 }
 
+impl Definition<'_> {
+    /// Whether it is the one to count and to name, of the two that a function may have.
+    pub fn is_first(&self) -> bool {
+        *self.link_name == self.symbol.link_name
+    }
+}
+
 impl<'a> Definitions<'a> {
     /// Plans the definitions, and stops if any might report success.
-    ///
-    /// `returns` pairs the names of functions or types with expressions.
     pub fn plan(
-        api: &mut Api<'a>,
+        api: &'a Api<'a>,
         coverage: Coverage,
-        returns: &[(String, String)],
+        arena: &'a Arena,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let definitions = Self::select(api, coverage, returns, diagnostics)?;
+        let definitions = Self::select(api, coverage, arena, diagnostics)?;
         definitions.refuse_undecided(api, diagnostics);
         diagnostics.check()?;
         Ok(definitions)
@@ -71,13 +72,14 @@ impl<'a> Definitions<'a> {
 
     /// The definitions that [`Self::plan`] gives, with what cannot be decided left open.
     pub fn select(
-        api: &mut Api<'a>,
+        api: &'a Api<'a>,
         coverage: Coverage,
-        returns: &[(String, String)],
+        arena: &'a Arena,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let mut definitions = Self::draft(api, coverage, returns, diagnostics)?;
-        definitions.functions.retain(|definition| !definition.function.is_alias);
+        let mut definitions = Self::draft(api, coverage, arena, diagnostics)?;
+        definitions.functions.retain(|definition| !definition.symbol.is_alias);
+        definitions.variables.retain(|definition| !definition.symbol.is_alias);
         match coverage {
             Coverage::StatusOnly => definitions.keep_status_functions(api, diagnostics),
             Coverage::Loader => definitions.keep_forwardable(api, diagnostics),
@@ -88,83 +90,75 @@ impl<'a> Definitions<'a> {
 
     /// Plans every definition, and leaves open what cannot be decided.
     pub fn draft(
-        api: &mut Api<'a>,
+        api: &'a Api<'a>,
         coverage: Coverage,
-        returns: &[(String, String)],
+        arena: &'a Arena,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let planner = Planner::new(api, returns, coverage != Coverage::Loader)
+        let planner = Planner::new(api, coverage != Coverage::Loader, arena)
             .map_err(|error| diagnostics.fail(error))?;
         let main_status = planner.statuses.main;
+        // A warning about a function that is not defined would only mislead.
         let mut unneeded = Diagnostics::default();
-        let mut functions = Vec::with_capacity(api.functions.len());
-        for index in 0..api.functions.len() {
-            let function = api.functions[index];
-            // A warning about a function that is not defined would only mislead.
-            let warnings =
-                if coverage == Coverage::StatusOnly { &mut unneeded } else { &mut *diagnostics };
-            let mut behaviour = planner.plan(api, &function, warnings);
-            let status = planner.statuses.of(function.declaration.signature.result);
+        let warnings = if coverage == Coverage::StatusOnly { &mut unneeded } else { diagnostics };
+        let mut functions = Vec::with_capacity(api.symbols.len());
+        for (symbol, signature) in api.functions() {
+            let mut behaviour = planner.plan(symbol, signature, warnings);
+            let status = planner.statuses.of(signature.result);
             // Without `--all`, naming a status is left to hand-written sources, or else it fails.
             if coverage == Coverage::StatusOnly
                 && let Outcome::StoreStatusName { .. } = behaviour.outcome
-                && let Some(&Status { failure: Some(value), authority, .. }) = status
+                && let Some(&Status { failure: Some(value), origin, .. }) = status
             {
                 (behaviour.outcome, behaviour.reason) =
-                    (Outcome::Return(value), Reason::Status(authority));
+                    (Outcome::Return(value), Reason::Status(origin));
             }
             let returns_status =
                 status.zip(main_status).is_some_and(|(status, main)| status.ty.is_same(main.ty));
-            functions.push(Definition { function, behaviour, returns_status });
+            for link_name in symbol.link_names() {
+                functions.push(Definition {
+                    symbol,
+                    link_name,
+                    behaviour: behaviour.clone(),
+                    returns_status,
+
+                    older_versions: Vec::new(),
+                });
+            }
         }
         let mut variables = Vec::new();
-        for &variable in &api.variables {
-            let ty = variable.declaration.ty;
-            let status = if ty.as_enum().is_some() { planner.statuses.of(ty) } else { None };
-            variables.push(VariableDefinition {
-                variable,
-                failure: status.and_then(|status| status.failure),
-            });
+        for symbol in api.symbols.iter().filter(|symbol| symbol.signature().is_none()) {
+            let status =
+                if symbol.ty.as_enum().is_some() { planner.statuses.of(symbol.ty) } else { None };
+            let failure = status.and_then(|status| status.failure);
+            variables.extend(symbol.link_names().map(|link_name| VariableDefinition {
+                symbol,
+                link_name,
+                failure,
+            }));
         }
-        Ok(Self { functions, variables, main_status, older_versions: Vec::new() })
+        Ok(Self { functions, variables, main_status })
     }
 
     /// Adds the older versions that `library` has of these functions.
     pub fn add_older_versions(&mut self, library: &Library) {
-        let failure = self.main_status.and_then(|status| status.failure);
-        for (index, Definition { function, behaviour, returns_status }) in
-            self.functions.iter().enumerate()
-        {
-            let Some(export) = function.symbol.and_then(|symbol| library.exports.get(symbol))
-            else {
-                continue;
-            };
-            let outcome = match (behaviour.outcome, failure) {
-                (Outcome::StoreStatusName { .. } | Outcome::Inline, Some(value))
-                    if *returns_status =>
-                {
-                    Outcome::Return(value)
-                }
-                (Outcome::StoreStatusName { .. } | Outcome::Inline, _) => Outcome::Abort,
-                (Outcome::StatusName(_), _) => Outcome::EmptyString,
-                (outcome, _) => outcome,
-            };
-            let named = function.declaration.linkage.version.map(|named| named.version);
-            for version in &export.older_versions {
-                if Some(version.as_str()) != named.or(export.version_for_stand_in()) {
-                    self.older_versions.push(OlderVersion {
-                        definition: index,
-                        version: version.clone(),
-                        outcome,
-                    });
-                }
+        for Definition { link_name, older_versions, .. } in &mut self.functions {
+            if let Some(export) = link_name.text.and_then(|text| library.exports.get(text)) {
+                let own = link_name.version.or(export.version_for_stand_in());
+                older_versions.extend(
+                    export
+                        .older_versions
+                        .iter()
+                        .filter(|older| Some(older.as_str()) != own)
+                        .cloned(),
+                );
             }
         }
     }
 
     /// How many functions are defined.
     pub fn count(&self) -> usize {
-        self.functions.iter().filter(|definition| !definition.function.is_c_twin()).count()
+        self.functions.iter().filter(|definition| definition.is_first()).count()
     }
 
     fn keep_status_functions(&mut self, api: &Api<'a>, diagnostics: &mut Diagnostics) {
@@ -188,16 +182,17 @@ impl<'a> Definitions<'a> {
             "programs that use one have to link the real library",
             diagnostics,
         );
-        let has_jumps = api.target().triple.is_known() && !api.target().triple.is_windows();
-        let no_symbol = |function: &ApiFunction<'a>| function.symbol.is_none();
+        let has_jumps = api.target.triple.is_known() && !api.target.triple.is_windows();
+        let no_symbol = |definition: &Definition<'a>| definition.link_name.text.is_none();
         self.leave_out_functions(
             no_symbol,
             "a C++ type of a parameter is not known here",
             diagnostics,
         );
         if !has_jumps {
-            let is_variadic =
-                |function: &ApiFunction<'a>| function.declaration.signature.is_variadic;
+            let is_variadic = |definition: &Definition<'a>| {
+                definition.symbol.signature().is_some_and(|signature| signature.is_variadic)
+            };
             self.leave_out_functions(
                 is_variadic,
                 "variable arguments cannot be forwarded on this target",
@@ -211,37 +206,35 @@ impl<'a> Definitions<'a> {
 
     fn leave_out_functions(
         &mut self,
-        is_left_out: impl Fn(&ApiFunction<'a>) -> bool,
+        is_left_out: impl Fn(&Definition<'a>) -> bool,
         reason: &str,
         diagnostics: &mut Diagnostics,
     ) {
         let left_out: Vec<_> =
-            self.functions.extract_if(.., |definition| is_left_out(&definition.function)).collect();
+            self.functions.extract_if(.., |definition| is_left_out(definition)).collect();
         let Some(first) = left_out.first() else { return };
-        let names: Vec<&str> =
-            left_out.iter().map(|definition| definition.function.name()).collect();
+        let names: Vec<&str> = left_out.iter().map(|definition| definition.symbol.name).collect();
         let message = format!("the loader leaves {} undefined, as {reason}", first_few(&names));
-        let warning = first.function.declaration.name.span().warning(message);
+        let warning = first.symbol.place.warning(message);
         diagnostics.push(warning.help("write the definitions by hand, and say so with --exclude"));
     }
 
     fn leave_out_variables(&mut self, reason: &str, help: &str, diagnostics: &mut Diagnostics) {
         let variables = std::mem::take(&mut self.variables);
         let Some(first) = variables.first() else { return };
-        let names: Vec<&str> =
-            variables.iter().map(|definition| definition.variable.declaration.name.text).collect();
+        let names: Vec<&str> = variables.iter().map(|definition| definition.symbol.name).collect();
         let (noun, verb) =
             (by_number(names.len(), "variable", "variables"), by_number(names.len(), "is", "are"));
         let message = format!("the {noun} {} {verb} not defined, as {reason}", first_few(&names));
-        diagnostics.push(first.variable.declaration.name.span().warning(message).help(help));
+        diagnostics.push(first.symbol.place.warning(message).help(help));
     }
 
     /// Stops, with one line for each type in which a function might report success.
     fn refuse_undecided(&self, api: &Api<'a>, diagnostics: &mut Diagnostics) {
         let mut by_type: FxHashMap<String, Undecided<'a>> = FxHashMap::default();
-        for Definition { function, behaviour, .. } in &self.functions {
-            if let Some(ty) = behaviour.undecided
-                && !function.is_c_twin()
+        for definition in &self.functions {
+            if let Some(ty) = definition.behaviour.undecided
+                && definition.is_first()
             {
                 let name = ty.unqualified().spelling(Language::Cxx);
                 let entry = by_type.entry(name.clone()).or_insert(Undecided {
@@ -249,7 +242,7 @@ impl<'a> Definitions<'a> {
                     ty,
                     functions: Vec::new(),
                 });
-                entry.functions.push(function.name());
+                entry.functions.push(definition.symbol.name);
             }
         }
         if by_type.is_empty() {
@@ -265,7 +258,7 @@ impl<'a> Definitions<'a> {
             error = error.help(undecided.advice());
         }
         if types.iter().any(|undecided| undecided.ty.as_enum().is_none())
-            && api.settings.request.status_type.is_none()
+            && api.given.status_type.is_none()
         {
             error = error.help("or name the type that reports failure with --status-type, and other integers are zero");
         }

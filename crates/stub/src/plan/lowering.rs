@@ -1,11 +1,13 @@
 //! Replaces the header's types by builtin ones that are passed alike, for a source without the header.
 
 use rocm_gen_cfront::types::{
-    Array, Builtin, Length, Parameter, Record, Signature, Type, TypeKind,
+    Array, Builtin, Length, Parameter, Qualifiers, Record, Signature, Type, TypeKind,
 };
 use rocm_gen_cfront::{Arena, Language, Target};
 use rocm_gen_parse::c::is_identifier;
 use rustc_hash::FxHashMap;
+
+use crate::word_lists::PORTABLE_TYPES;
 
 pub(crate) struct Lowering<'a> {
     arena: &'a Arena,
@@ -13,6 +15,8 @@ pub(crate) struct Lowering<'a> {
     language: Language,
     /// The definitions of the structs that stand for those passed by value, in order.
     pub structs: String,
+    /// Whether a typedef of the system has been replaced that may differ between processors.
+    pub uses_system_type: bool,
     /// What stands for each record. `None` if nothing can.
     lowered: FxHashMap<*const Record<'a>, Option<Type<'a>>>,
     /// How many records are being lowered inside one another.
@@ -31,22 +35,26 @@ impl<'a> Lowering<'a> {
             target,
             language,
             structs: String::new(),
+            uses_system_type: false,
             lowered: FxHashMap::default(),
             depth: 0,
             void_pointer,
         }
     }
 
-    /// `signature` with each pointer as `void*`, but for its result and the parameters in `used`.
+    /// `signature` with each pointer as `void*`, but for its result and the parameters in `written`.
     pub fn signature(
         &mut self,
         signature: &Signature<'a>,
-        used: &[usize],
+        written: &[usize],
     ) -> Option<Signature<'a>> {
         let mut parameters = Vec::with_capacity(signature.parameters.len());
         for (index, &Parameter { name, ty }) in signature.parameters.iter().enumerate() {
             let ty = match ty.pointee_as_parameter() {
-                Some(_) if used.contains(&index) => self.typed_pointer(ty),
+                Some(target) if written.contains(&index) => {
+                    self.value(target)?;
+                    self.typed_pointer(ty)
+                }
                 Some(_) => self.void_pointer,
                 None => self.value(ty)?,
             };
@@ -64,14 +72,45 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// The type of a variable that can stand for one of type `ty`.
+    pub fn variable(&mut self, ty: Type<'a>) -> Option<Type<'a>> {
+        let lowered = match ty.resolved().kind {
+            TypeKind::Pointer(_) => self.typed_pointer(ty),
+            TypeKind::Array(&Array { element, length: Length::Unbounded }) => {
+                let array = Array { element: self.value(element)?, length: Length::Unbounded };
+                Type::new(TypeKind::Array(self.arena.keep(array)))
+            }
+            // Callers can only take its address, so any storage serves.
+            TypeKind::Record(record) if record.body().is_none() => self.void_pointer,
+            _ if self.target.layout(ty) != self.target.layout(ty.resolved()) => return None,
+            _ => self.value(ty)?,
+        };
+        Some(if ty.is_const() { lowered.qualified(Qualifiers::CONST) } else { lowered })
+    }
+
     /// A type with the size, the alignment and the passing of `ty`, if one can be written.
-    pub fn value(&mut self, ty: Type<'a>) -> Option<Type<'a>> {
+    fn value(&mut self, ty: Type<'a>) -> Option<Type<'a>> {
         let resolved = ty.resolved();
+        if let Some(typedef) = ty.typedefs().find(|typedef| typedef.is_system)
+            && ty.pointee().is_none()
+        {
+            self.uses_system_type |= !PORTABLE_TYPES.contains(&typedef.name.text);
+        }
         let lowered = match resolved.kind {
             TypeKind::Builtin(Builtin::Nullptr)
             | TypeKind::Pointer(_)
             | TypeKind::Reference(_)
             | TypeKind::RvalueReference(_) => self.void_pointer,
+            // These are keywords of C++ alone.
+            TypeKind::Builtin(
+                Builtin::Wchar | Builtin::Char8 | Builtin::Char16 | Builtin::Char32,
+            ) if self.language == Language::C => {
+                let size = self.target.layout(resolved).ok()?.size;
+                Type::builtin(
+                    self.target
+                        .integer_of_size(size, self.target.integer_type(resolved)?.is_signed())?,
+                )
+            }
             TypeKind::Builtin(_) | TypeKind::Complex(_) => return Some(Type::new(resolved.kind)),
             TypeKind::Enum(found) => Type::builtin(found.underlying()?),
             TypeKind::Array(&Array { element, length: length @ Length::Known(1..) }) => {
@@ -85,7 +124,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A pointer that keeps its target's type where that is a number or another such pointer.
-    pub fn typed_pointer(&mut self, pointer: Type<'a>) -> Type<'a> {
+    fn typed_pointer(&mut self, pointer: Type<'a>) -> Type<'a> {
         let Some(target) = pointer.pointee() else { return self.void_pointer };
         let lowered = match target.resolved().kind {
             TypeKind::Pointer(_) => Some(self.typed_pointer(target)),
@@ -128,6 +167,7 @@ impl<'a> Lowering<'a> {
             return None;
         }
         body.layout.ok()?;
+        self.uses_system_type |= body.is_system;
         let mut text = String::new();
         for (index, member) in body.members.iter().enumerate() {
             let natural = self.target.layout(member.ty.resolved().unqualified());

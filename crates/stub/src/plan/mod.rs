@@ -1,9 +1,11 @@
-//! Decides what a stub or a loader defines, and what each definition does.
+//! Decides what a source defines, what each definition does, and how it is spelt.
 
 pub(crate) mod behaviour;
 pub(crate) mod definitions;
-pub(crate) mod failure_words;
-pub(crate) mod form;
-pub(crate) mod lowering;
-pub(crate) mod named_enums;
+pub(crate) mod heads;
+mod lowering;
+pub(crate) mod name_tables;
+mod naming;
+pub(crate) mod references;
+pub(crate) mod source;
 pub(crate) mod status;

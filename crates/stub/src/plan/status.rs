@@ -1,17 +1,65 @@
 //! The types through which an API reports failure, and the failing value of each.
 
-use rocm_gen_api::{Api, Value, words};
-use rocm_gen_cfront::Language;
-use rocm_gen_cfront::types::{Builtin, Enum, Type, TypeKind};
+use rocm_gen_api::{Api, Expression, TypeResult, integer_literal, qualified, words};
+use rocm_gen_cfront::types::{Builtin, Enum, Enumerator, Type, TypeKind};
+use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::c::is_identifier;
 use rustc_hash::FxHashMap;
 
-use super::failure_words::{failing_member, means_success, names_a_status_type};
+use super::naming::{failing_member, means_success, names_a_status_type};
+use crate::word_lists::BOOLEANS;
 
-/// Who has said that a value is the one.
+/// What a stub returns or stores.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Value<'a> {
+    /// A C expression.
+    pub text: &'a str,
+    /// The same without any name from the headers, if it can be written so.
+    pub literal: Option<&'a str>,
+    /// The enumerator that it is, if it is one.
+    pub member: Option<&'a Member<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member<'a> {
+    pub name: &'a str,
+    /// Its place in its enum.
+    pub index: usize,
+}
+
+impl<'a> From<Expression<'a>> for Value<'a> {
+    fn from(Expression { text, literal }: Expression<'a>) -> Self {
+        Self { text, literal, member: None }
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn of_member(found: &Enum<'a>, index: usize, arena: &'a Arena) -> Self {
+        let Enumerator { name, value } = found.enumerators()[index];
+        Self {
+            text: member_path(found, name, arena),
+            literal: value.map(|value| arena.keep_text(&integer_literal(value))),
+            member: Some(arena.keep(Member { name, index })),
+        }
+    }
+}
+
+/// The enumerator `name` as it is spelt from outside all scopes.
+pub(crate) fn member_path<'a>(found: &Enum<'a>, name: &'a str, arena: &'a Arena) -> &'a str {
+    if found.name.scopes.is_empty() && !found.is_scoped {
+        return name;
+    }
+    let mut scopes = found.name.scopes.to_vec();
+    if found.is_scoped {
+        scopes.extend(found.name.tag);
+    }
+    arena.keep_text(&qualified(&scopes, name))
+}
+
+/// Where a failing value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Authority {
+pub(crate) enum Origin {
     Returns,
     ReturnValue,
     Preset,
@@ -24,7 +72,7 @@ pub(crate) struct Status<'a> {
     pub ty: Type<'a>,
     /// `None` for an enum in which no member plainly fails.
     pub failure: Option<Value<'a>>,
-    pub authority: Authority,
+    pub origin: Origin,
     /// Whether a stub defines the functions that return it even without `--all`.
     pub is_main: bool,
 }
@@ -53,66 +101,33 @@ impl<'a> EnumKey<'a> {
 }
 
 impl<'a> Statuses<'a> {
-    /// Finds the status types. `by_option` are the types and values that `--returns` gives.
-    pub fn new(
-        api: &mut Api<'a>,
-        by_option: Vec<(Type<'a>, Value<'a>)>,
-    ) -> Result<Self, Diagnostic> {
-        let (inferred, most_returned) = infer(api);
+    /// Finds the status types.
+    pub fn new(api: &Api<'a>, arena: &'a Arena) -> Result<Self, Diagnostic> {
+        let (inferred, most_returned) = infer(api, arena);
         let mut statuses = Self { given: Vec::new(), inferred, main: None };
-        let named = named_type(api)?;
-        if let Some(ty) = named.or(most_returned) {
-            let main = statuses.main_status(api, ty)?;
+        if let Some(ty) = api.given.status_type.or(most_returned) {
+            let main = main_status(api, ty, arena)?;
             // Hand-written sources define the functions that return any other type.
-            if named.is_some() || api.settings.preset.is_some() {
+            if api.given.status_type.is_some() || api.preset.is_some() {
                 for status in statuses.inferred.values_mut() {
                     status.is_main = false;
                 }
             }
             statuses.given.push(main);
             statuses.main = Some(main);
-        } else if api.settings.request.return_value.is_some() {
+        } else if api.given.return_value.is_some() {
             let error = api.error("no enum tells which type --return-value is for");
             return Err(error.help("name it with --status-type"));
         }
-        for (ty, value) in by_option {
+        for &TypeResult { ty, value } in &api.given.type_results {
             statuses.given.push(Status {
                 ty,
-                failure: Some(value),
-                authority: Authority::Returns,
+                failure: Some(value.into()),
+                origin: Origin::Returns,
                 is_main: true,
             });
         }
         Ok(statuses)
-    }
-
-    fn main_status(&self, api: &mut Api<'a>, ty: Type<'a>) -> Result<Status<'a>, Diagnostic> {
-        let by_preset = api.settings.preset.and_then(|preset| preset.return_value.as_ref());
-        let (text, authority) = match (&api.settings.request.return_value, by_preset) {
-            (Some(text), _) => (text.clone(), Authority::ReturnValue),
-            (None, Some(text)) => (text.clone(), Authority::Preset),
-            (None, None) => {
-                let failure = ty.as_enum().and_then(|found| {
-                    Some(api.member_value(found, failing_member(found.enumerators())?))
-                });
-                return Ok(Status { ty, failure, authority: Authority::Inferred, is_main: true });
-            }
-        };
-        let mut value = api.value(&text, &[]);
-        if let Some(found) = ty.as_enum()
-            && is_identifier(&text)
-            && !api.is_macro(&text)
-        {
-            let members = found.enumerators();
-            let Some(member) = members.iter().find(|member| member.name == text) else {
-                let error = api
-                    .error(format!("`{text}` is not a member of `{}`", ty.spelling(Language::Cxx)));
-                let error = error.suggest(&text, members.iter().map(|member| member.name));
-                return Err(error.help("name one with --return-value"));
-            };
-            value = api.member_value(found, *member);
-        }
-        Ok(Status { ty, failure: Some(value), authority, is_main: true })
     }
 
     /// The status that `ty` is. The name that is nearest to how it is written decides.
@@ -137,8 +152,7 @@ impl<'a> Statuses<'a> {
 
 /// Whether zero means "no" in `ty`: it is `bool`, or a library's own name for that.
 pub(crate) fn is_boolean(ty: Type<'_>) -> bool {
-    let says_bool =
-        |word: &String| word.ends_with("bool") || word.ends_with("boolean") || word == "bool32";
+    let says_bool = |word: &String| BOOLEANS.iter().any(|ending| word.ends_with(ending));
     match ty.as_builtin() {
         Some(Builtin::Bool) => true,
         Some(_) => ty.typedefs().any(|typedef| words(typedef.name.text).iter().any(says_bool)),
@@ -146,19 +160,38 @@ pub(crate) fn is_boolean(ty: Type<'_>) -> bool {
     }
 }
 
-/// The type that `--status-type` or the preset names.
-fn named_type<'a>(api: &mut Api<'a>) -> Result<Option<Type<'a>>, Diagnostic> {
-    let Some(name) = api.settings.request.status_type.clone() else {
-        let by_preset = api.settings.preset.and_then(|preset| preset.status_type.as_ref());
-        return Ok(by_preset.and_then(|name| api.type_named(name)));
-    };
-    match api.type_named(&name) {
-        Some(ty) => Ok(Some(ty)),
-        None => {
-            let error = api.error(format!("no type is named `{name}`"));
-            Err(error.suggest(&name, api.result_type_names().iter().map(String::as_str)))
+fn main_status<'a>(
+    api: &Api<'a>,
+    ty: Type<'a>,
+    arena: &'a Arena,
+) -> Result<Status<'a>, Diagnostic> {
+    let (expression, origin) = match (api.given.return_value, api.given.preset_return_value) {
+        (Some(expression), _) => (expression, Origin::ReturnValue),
+        (None, Some(expression)) => (expression, Origin::Preset),
+        (None, None) => {
+            let failure = ty.as_enum().and_then(|found| inferred_failure(found, arena));
+            return Ok(Status { ty, failure, origin: Origin::Inferred, is_main: true });
         }
+    };
+    let (mut value, text) = (expression.into(), expression.text);
+    if let Some(found) = ty.as_enum()
+        && is_identifier(text)
+        && !api.headers.macros.contains(text)
+    {
+        let members = found.enumerators();
+        let Some(index) = members.iter().position(|member| member.name == text) else {
+            let error =
+                api.error(format!("`{text}` is not a member of `{}`", ty.spelling(Language::Cxx)));
+            let error = error.suggest(text, members.iter().map(|member| member.name));
+            return Err(error.help("name one with --return-value"));
+        };
+        value = Value::of_member(found, index, arena);
     }
+    Ok(Status { ty, failure: Some(value), origin, is_main: true })
+}
+
+fn inferred_failure<'a>(found: &Enum<'a>, arena: &'a Arena) -> Option<Value<'a>> {
+    Some(Value::of_member(found, failing_member(found.enumerators())?, arena))
 }
 
 /// An enum by the name that it is first used by, and how many functions return it.
@@ -168,16 +201,18 @@ struct Candidate<'a> {
 }
 
 /// Every status enum that a function hands back, and the one that most functions return.
-fn infer<'a>(api: &Api<'a>) -> (FxHashMap<EnumKey<'a>, Status<'a>>, Option<Type<'a>>) {
+fn infer<'a>(
+    api: &Api<'a>,
+    arena: &'a Arena,
+) -> (FxHashMap<EnumKey<'a>, Status<'a>>, Option<Type<'a>>) {
     let mut candidates: FxHashMap<EnumKey<'a>, Candidate<'a>> = FxHashMap::default();
-    for function in &api.functions {
-        let signature = function.declaration.signature;
+    for (_, signature) in api.functions() {
         if let Some(found) = signature.result.as_enum() {
             let first_use = Candidate { ty: signature.result.unqualified(), count: 0 };
             candidates.entry(EnumKey::of(found)).or_insert(first_use).count += 1;
         }
         let pointees = signature.parameters.iter().filter_map(|parameter| parameter.ty.pointee());
-        for ty in pointees.chain(member_types(signature.result)) {
+        for ty in pointees.chain(signature.result.members().iter().map(|member| member.ty)) {
             if let Some(found) = ty.as_enum() {
                 candidates
                     .entry(EnumKey::of(found))
@@ -189,14 +224,14 @@ fn infer<'a>(api: &Api<'a>) -> (FxHashMap<EnumKey<'a>, Status<'a>>, Option<Type<
     let mut most_returned = None;
     for (key, Candidate { ty, count }) in candidates {
         let Some(found) = ty.as_enum() else { continue };
-        let failure = failing_member(found.enumerators());
+        let failure = inferred_failure(found, arena);
         let has_success = found.enumerators().iter().any(|member| means_success(member.name));
         let mut names = ty.typedefs().map(|typedef| typedef.name.text).chain(found.name.tag);
         if !has_success && !(names.any(names_a_status_type) && (failure.is_some() || count > 0)) {
             continue;
         }
-        let failure = failure.map(|member| api.member_value(found, member));
-        statuses.insert(key, Status { ty, failure, authority: Authority::Inferred, is_main: true });
+
+        statuses.insert(key, Status { ty, failure, origin: Origin::Inferred, is_main: true });
         // The name settles a tie, so that the order of a hash table never shows.
         let rank = (count, std::cmp::Reverse((key.name, key.first_member)));
         if count > 0 && most_returned.is_none_or(|(best, _)| rank > best) {
@@ -204,12 +239,4 @@ fn infer<'a>(api: &Api<'a>) -> (FxHashMap<EnumKey<'a>, Status<'a>>, Option<Type<
         }
     }
     (statuses, most_returned.map(|(_, ty)| ty))
-}
-
-fn member_types<'a>(ty: Type<'a>) -> impl Iterator<Item = Type<'a>> {
-    let members = match ty.resolved().kind {
-        TypeKind::Record(record) => record.body().map_or(&[][..], |body| body.members),
-        _ => &[],
-    };
-    members.iter().map(|member| member.ty)
 }

@@ -1,24 +1,20 @@
 //! The API as a list, for people and scripts.
 
-use rocm_gen_api::Api;
+use rocm_gen_api::{Api, Symbol};
 use rocm_gen_cfront::Language;
-use rocm_gen_cfront::types::{Signature, Type};
+use rocm_gen_cfront::types::{Parameter, Signature, Type};
 use rocm_gen_parse::Shown;
-use rocm_gen_parse::c::{Code, Token};
+use rocm_gen_parse::c::Code;
 use serde::Serialize;
 
 use crate::Definitions;
 use crate::plan::behaviour::{Behaviour, Outcome, Reason};
 use crate::plan::definitions::Definition;
-use crate::plan::status::Authority;
+use crate::plan::status::Origin;
 
 /// One name a line, for the functions and the variables.
 pub fn names(api: &Api<'_>) -> String {
-    let functions = api.functions.iter().filter(|function| !function.is_c_twin());
-    let mut names: Vec<&str> = functions.map(|function| function.name()).collect();
-    names.extend(api.variables.iter().map(|variable| variable.declaration.name.text));
-    names.sort_unstable();
-    names.iter().flat_map(|name| [name, "\n"]).collect()
+    api.symbols.iter().flat_map(|symbol| [symbol.name, "\n"]).collect()
 }
 
 #[derive(Serialize)]
@@ -50,65 +46,42 @@ enum Details<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn new(
-        name: &Token<'a>,
-        symbol: Option<&'a str>,
-        linkage: Language,
-        details: Details<'a>,
-    ) -> Self {
-        let span = name.span();
+    fn new(symbol: &Symbol<'a>, details: Details<'a>) -> Self {
         Self {
-            name: name.text,
+            name: symbol.name,
             kind: if matches!(details, Details::Function { .. }) { "function" } else { "variable" },
-            symbols: symbol.into_iter().collect(),
-            linkage: if linkage == Language::C { "C" } else { "C++" },
+            symbols: symbol.link_names().filter_map(|link_name| link_name.text).collect(),
+            linkage: symbol.cxx_link_name.unwrap_or(&symbol.link_name).linkage.name(),
             details,
-            file: span.source.path().shown(),
-            line: span.line(),
+            file: symbol.place.source.path().shown(),
+            line: symbol.place.line(),
         }
     }
 }
 
 /// A JSON array with an object for each function and variable, and what a stub makes of it.
-pub fn json(definitions: &Definitions<'_>) -> String {
+pub fn json(api: &Api<'_>, definitions: &Definitions<'_>) -> String {
     let mut entries: Vec<Entry<'_>> = Vec::new();
-    for Definition { function, behaviour, returns_status } in &definitions.functions {
-        if function.is_c_twin()
-            && let Some(twin) = entries.last_mut()
-        {
-            twin.symbols.extend(function.symbol);
-            continue;
-        }
-        let (declaration, language) = (&function.declaration, function.read_as);
-        let signature = declaration.signature;
-        let parameters = signature.parameters.iter();
+    for definition in definitions.functions.iter().filter(|definition| definition.is_first()) {
+        let Definition { symbol, behaviour, returns_status, .. } = definition;
+        let Some(signature) = symbol.signature() else { continue };
+        let declare = |parameter: &Parameter<'_>| {
+            parameter.ty.declaring(parameter.name.unwrap_or_default(), api.language)
+        };
         let details = Details::Function {
-            return_type: signature.result.spelling(language),
-            parameters: parameters
-                .map(|parameter| {
-                    parameter.ty.declaring(parameter.name.unwrap_or_default(), language)
-                })
-                .collect(),
+            return_type: signature.result.spelling(api.language),
+            parameters: signature.parameters.iter().map(declare).collect(),
             variadic: signature.is_variadic,
             returns_status: *returns_status,
             does: describe(behaviour, signature),
             why: explain(behaviour),
         };
-        entries.push(Entry::new(
-            &declaration.name,
-            function.symbol,
-            declaration.linkage.language,
-            details,
-        ));
+        entries.push(Entry::new(symbol, details));
     }
-    for variable in definitions.variables.iter().map(|definition| &definition.variable) {
-        let declaration = &variable.declaration;
-        let details = Details::Variable { r#type: declaration.ty.spelling(variable.read_as) };
+    for symbol in api.symbols.iter().filter(|symbol| symbol.signature().is_none()) {
         entries.push(Entry::new(
-            &declaration.name,
-            variable.symbol,
-            declaration.linkage.language,
-            details,
+            symbol,
+            Details::Variable { r#type: symbol.ty.spelling(api.language) },
         ));
     }
     entries.sort_by_key(|entry| entry.name);
@@ -140,7 +113,7 @@ fn describe(behaviour: &Behaviour<'_>, signature: &Signature<'_>) -> String {
         Outcome::StoreStatusName { success, .. } => {
             write!(text, "stores the name of the status; returns {}", success.text)
         }
-        Outcome::Inline => text.push("runs the header's definition"),
+        Outcome::Inline(_) => text.push("runs the header's definition"),
         Outcome::Abort => text.push("aborts"),
     }
     text.finish()
@@ -160,14 +133,14 @@ fn explain(behaviour: &Behaviour<'_>) -> &'static str {
     match behaviour.reason {
         _ if behaviour.undecided.is_some() => "zero may mean success",
         Reason::NamedByOption => "--returns names the function",
-        Reason::Status(Authority::Returns) => "--returns names its result type",
-        Reason::Status(Authority::ReturnValue) => {
+        Reason::Status(Origin::Returns) => "--returns names its result type",
+        Reason::Status(Origin::ReturnValue) => {
             "it returns the status type, and --return-value gives the value"
         }
-        Reason::Status(Authority::Preset) => {
+        Reason::Status(Origin::Preset) => {
             "it returns the status type, and the preset gives the value"
         }
-        Reason::Status(Authority::Inferred) => {
+        Reason::Status(Origin::Inferred) => {
             "it returns a status enum, in which that member plainly fails"
         }
         Reason::Preset => "the preset says what the real library does without a GPU",

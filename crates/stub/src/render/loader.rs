@@ -1,19 +1,13 @@
 //! The source of a library that opens the real one at first use, and forwards each call to it.
 
 use rocm_gen_api::Api;
-use rocm_gen_cfront::Provider;
+use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::Signature;
 use rocm_gen_parse::c::{Code, Quoted};
 
-use super::bodies::Bodies;
-use super::jumps::{
-    Entry, {self},
-};
-use super::source::{
-    Block, {self},
-};
-use super::stub::keep_c99_inline;
-use crate::{Definitions, Form};
+use super::{bodies, jumps, opening};
+use crate::SourcePlan;
+use crate::plan::source::{Body, Function};
 
 /// What only a loader needs to be told.
 pub struct LoaderOptions<'o> {
@@ -79,35 +73,27 @@ const PRIVATE: &str = r#"#define ROCM_GEN_VISIBILITY(symbol) ".hidden " symbol "
 "#;
 
 /// Renders the loader.
-pub fn loader<'a>(
-    api: &Api<'a>,
-    definitions: &Definitions<'a>,
-    form: &Form<'a>,
-    options: &LoaderOptions<'_>,
-) -> String {
-    let (name, language) = (&api.name, form.language);
+pub fn loader(api: &Api<'_>, source: &SourcePlan<'_>, options: &LoaderOptions<'_>) -> String {
+    let name = &api.name;
     let mut code =
-        source::open(api, "Opens the real library at first use, and forwards every call to it.");
+        opening::banner(api, "Opens the real library at first use, and forwards every call to it.");
     let visibility = if options.is_private { PRIVATE } else { PUBLIC };
     writeln!(
         code,
         "{CHOICE_OF_METHOD}\n{visibility}#define ROCM_GEN_NAME(word) rocm_gen_{name}_##word\n"
     );
-    include_if_needed(&mut code, api, form, options);
+    if !options.is_private {
+        code.push("#if defined(__GNUC__)\n#pragma GCC visibility push(default)\n#endif\n");
+    }
+    opening::types(&mut code, api, &source.opening);
+    if !options.is_private {
+        code.push("#if defined(__GNUC__)\n#pragma GCC visibility pop\n#endif\n\n");
+    }
+    bodies::helpers(&mut code, source);
 
-    let for_jumps = Bodies::new(api, definitions, language, form.lowered.is_none());
-    let for_wrappers = Bodies::new(api, definitions, language, form.can_include);
-    code.push("#ifdef ROCM_GEN_JUMPS\n");
-    for_jumps.helpers(&mut code, definitions);
-    code.push("#else\n");
-    for_wrappers.helpers(&mut code, definitions);
-    code.push("#endif\n\n");
-
-    let c_block = Block::without_headers(language);
-    c_block.open(&mut code);
+    code.push("#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
     writeln!(code, "{}", include_str!("loader_system.h"));
-    let entries = jumps::entries(&for_jumps, definitions, form);
-    table(&mut code, &for_jumps, &entries);
+    table(&mut code, source);
     let libraries: Vec<String> =
         options.libraries.iter().map(|name| Quoted(name).to_string()).collect();
     writeln!(
@@ -133,49 +119,16 @@ ROCM_GEN_EXPORT ROCM_GEN_RARE const char* {name}_loader_error(void)
 ",
         include_str!("loader_binding.h")
     );
-    jumps::define(&mut code, &for_jumps, &entries);
-    code.push("#endif\n\n");
-    c_block.close(&mut code);
-
-    code.push("#ifndef ROCM_GEN_JUMPS\n");
-    wrappers(&mut code, &for_wrappers, definitions, form, options);
+    jumps::define(&mut code, api, source);
+    code.push("#endif\n\n#ifdef __cplusplus\n}\n#endif\n\n#ifndef ROCM_GEN_JUMPS\n");
+    wrappers(&mut code, source, options);
     code.push("#endif\n");
     code.finish()
 }
 
-/// Jumps need the headers only where a fallback does. Wrappers have them wherever they can.
-fn include_if_needed<'a>(
-    code: &mut Code,
-    api: &Api<'a>,
-    form: &Form<'a>,
-    options: &LoaderOptions<'_>,
-) {
-    let mut included = Code::default();
-    if !options.is_private {
-        included.push("#if defined(__GNUC__)\n#pragma GCC visibility push(default)\n#endif\n");
-    }
-    source::include_api(&mut included, api, form.language);
-    if !options.is_private {
-        included.push("#if defined(__GNUC__)\n#pragma GCC visibility pop\n#endif\n");
-    }
-    match &form.lowered {
-        None => code.push(included.as_str()),
-        Some(lowered) if form.can_include => {
-            writeln!(
-                code,
-                "#ifdef ROCM_GEN_JUMPS\n{}#else\n{}#endif",
-                lowered.structs,
-                included.as_str()
-            );
-        }
-        Some(lowered) => code.push(&lowered.structs),
-    }
-    code.push("\n");
-}
-
-fn table<'a>(code: &mut Code, bodies: &Bodies<'_, 'a>, entries: &[Entry<'_, 'a>]) {
+fn table(code: &mut Code, source: &SourcePlan<'_>) {
     code.push("#ifdef ROCM_GEN_JUMPS\n");
-    let fallbacks = jumps::fallbacks(code, bodies, entries);
+    let fallbacks = jumps::fallbacks(code, source);
     code.push(
         r#"__attribute__((visibility("hidden"))) void ROCM_GEN_NAME(bind)(void);
 #define ROCM_GEN_ENTRY(symbol, version, number) \
@@ -187,21 +140,20 @@ fn table<'a>(code: &mut Code, bodies: &Bodies<'_, 'a>, entries: &[Entry<'_, 'a>]
 ROCM_GEN_HIDDEN rocm_gen_function ROCM_GEN_NAME(functions)[] = {
 "#,
     );
-    for (entry, fallback) in entries.iter().zip(fallbacks) {
-        let version = entry.version.map_or("0".to_owned(), |version| Quoted(version).to_string());
-        writeln!(code, "    ROCM_GEN_ENTRY({}, {version}, {fallback}),", Quoted(entry.symbol));
+    for (Function { link_name, .. }, fallback) in source.functions.iter().zip(fallbacks) {
+        let version =
+            link_name.version.map_or("0".to_owned(), |version| Quoted(version).to_string());
+        writeln!(
+            code,
+            "    ROCM_GEN_ENTRY({}, {version}, {fallback}),",
+            Quoted(link_name.text.unwrap_or_default())
+        );
     }
     code.push("};\n\n");
 }
 
-fn wrappers<'a>(
-    code: &mut Code,
-    bodies: &Bodies<'_, 'a>,
-    definitions: &Definitions<'a>,
-    form: &Form<'a>,
-    options: &LoaderOptions<'_>,
-) {
-    let (api, language) = (bodies.api, form.language);
+fn wrappers(code: &mut Code, source: &SourcePlan<'_>, options: &LoaderOptions<'_>) {
+    let language = source.opening.language;
     code.push(
         "static rocm_gen_code rocm_gen_target(int index)
 {
@@ -212,111 +164,55 @@ fn wrappers<'a>(
 
 ",
     );
-    for block in Block::ALL {
-        let mut text = Code::default();
-        for (index, definition) in definitions.functions.iter().enumerate() {
-            let function = &definition.function;
-            let (name, signature, own_block) = match &form.lowered {
-                Some(lowered) if !form.can_include => (
-                    function.defined_symbol().unwrap_or_default(),
-                    lowered.signatures[index],
-                    Block::without_headers(language),
-                ),
-                _ => (
-                    function.name(),
-                    source::declared_signature(function, api),
-                    Block::of(function, api, language),
-                ),
-            };
-            if own_block != block {
-                continue;
-            }
-            let signature = source::with_names(signature, api, language);
-            if signature.is_variadic {
+    opening::in_blocks(
+        code,
+        &source.functions,
+        |function| function.head.block,
+        |code, index, function| {
+            if function.signature.is_variadic {
                 writeln!(
-                    text,
-                    "/* {name} is left out: no wrapper can pass on variable arguments. */\n"
+                    code,
+                    "/* {} is left out: no wrapper can pass on variable arguments. */\n",
+                    function.name
                 );
-            } else if form.can_include
-                && block != Block::CBesideCxx
-                && matches!(function.declaration.provider, Provider::LibraryAndInline)
-            {
-                keep_c99_inline(&mut text, name, &signature, block);
+            } else if function.body == Body::Emitted {
+                opening::emit_inline(code, function.head.name, function.signature, language);
             } else {
-                let fallback = bodies.statements(&definition.behaviour, &signature);
-                // Inside the wrapper, a parameter's name might hide a type.
-                let plain = Signature { exceptions: None, ..signature };
-                writeln!(
-                    text,
-                    "typedef {};",
-                    plain.declaring(&format!("rocm_gen_type_{index}"), language)
-                );
-                if form.can_include {
-                    source::definition_head(&mut text, function, &signature, language);
-                } else {
-                    write!(text, "ROCM_GEN_EXPORT {}", signature.declaring(name, language));
-                }
-                wrapper_body(
-                    &mut text,
-                    &signature,
-                    index,
-                    &fallback,
-                    function.declaration.is_noreturn,
-                );
+                wrapper(code, function, index, language);
             }
-        }
-        if !text.as_str().is_empty() {
-            block.open(code);
-            code.push(text.as_str());
-            block.close(code);
-        }
-    }
+        },
+    );
+    // The header's export macro outweighs any pragma or attribute here, but not the assembler.
     if options.is_private {
-        hide_wrappers(code, definitions);
+        code.push("#if defined(__ELF__) && !defined(__HIP_DEVICE_COMPILE__)\n");
+        for function in source.functions.iter().filter(|function| !function.signature.is_variadic) {
+            writeln!(
+                code,
+                "__asm__(ROCM_GEN_VISIBILITY({}));",
+                Quoted(function.link_name.defined_as.unwrap_or_default())
+            );
+        }
+        code.push("#endif\n");
     }
 }
 
-fn wrapper_body(
-    code: &mut Code,
-    signature: &Signature<'_>,
-    index: usize,
-    fallback: &str,
-    is_noreturn: bool,
-) {
-    let call =
-        format!("((rocm_gen_type_{index}*)rocm_gen_found)({})", source::arguments(signature));
-    let forwarding = if is_noreturn {
+fn wrapper(code: &mut Code, function: &Function<'_>, index: usize, language: Language) {
+    // Inside the wrapper, a parameter's name might hide a type.
+    let signature = Signature { exceptions: None, ..*function.signature };
+    writeln!(code, "typedef {};", signature.declaring(&format!("rocm_gen_type_{index}"), language));
+    opening::open_definition(code, function, language);
+    let arguments: Vec<&str> =
+        signature.parameters.iter().filter_map(|parameter| parameter.name).collect();
+    let call = format!("((rocm_gen_type_{index}*)rocm_gen_found)({})", arguments.join(", "));
+    let forwarding = if function.is_noreturn {
         format!("{call};")
     } else if signature.result.is_void() {
         format!("{call};\n        return;")
     } else {
         format!("return {call};")
     };
-    writeln!(
-        code,
-        "
-{{
-    const rocm_gen_code rocm_gen_found = rocm_gen_target({index});
-    if(rocm_gen_found)
-    {{
-        {forwarding}
-    }}
-{fallback}}}
-"
-    );
-}
-
-/// The header's export macro outweighs any pragma or attribute here, but not the assembler.
-fn hide_wrappers(code: &mut Code, definitions: &Definitions<'_>) {
-    code.push("#if defined(__ELF__) && !defined(__HIP_DEVICE_COMPILE__)\n");
-    for function in definitions.functions.iter().map(|definition| &definition.function) {
-        if !function.declaration.signature.is_variadic {
-            writeln!(
-                code,
-                "__asm__(ROCM_GEN_VISIBILITY({}));",
-                Quoted(function.defined_symbol().unwrap_or_default())
-            );
-        }
-    }
-    code.push("#endif\n");
+    writeln!(code, "    const rocm_gen_code rocm_gen_found = rocm_gen_target({index});");
+    writeln!(code, "    if(rocm_gen_found)\n    {{\n        {forwarding}\n    }}");
+    bodies::statements(code, function, language);
+    code.push("}\n\n");
 }

@@ -7,7 +7,7 @@ mod jumps;
 mod listing;
 mod loader;
 mod names;
-mod source;
+mod opening;
 mod stub;
 mod variables;
 

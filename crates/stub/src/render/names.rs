@@ -2,16 +2,15 @@
 
 use rocm_gen_api::Api;
 use rocm_gen_cfront::Language;
-use rocm_gen_cfront::types::Enum;
 use rocm_gen_parse::c::{Code, Quoted};
-use rustc_hash::FxHashSet;
 
-use super::source;
-use crate::NamedEnums;
+use super::opening;
+use crate::EnumNames;
+use crate::plan::name_tables::{NameFunction, NameTable};
 
 /// Renders a C and C++ header with `<type>_to_name` for each of `enums`.
-pub fn enum_names<'a>(api: &Api<'a>, enums: &NamedEnums<'a>) -> String {
-    let names: Vec<&str> = enums.0.iter().map(|named| named.name.as_str()).collect();
+pub fn enum_names<'a>(api: &Api<'a>, enums: &EnumNames<'a>) -> String {
+    let names: Vec<&str> = enums.0.iter().map(|named| named.stem.as_str()).collect();
     let guard = format!("ROCM_GEN_{}_NAMES_H", names.join("_"));
     let mut code = Code::default();
     write!(
@@ -22,9 +21,10 @@ pub fn enum_names<'a>(api: &Api<'a>, enums: &NamedEnums<'a>) -> String {
 
 #include <stddef.h>
 ",
-        source::in_comment(&api.includes.join(", "))
+        opening::in_comment(&api.headers.includes.join(", "))
     );
-    source::include_headers(&mut code, api, Language::C);
+    let prelude = api.headers.preludes.get(api.language).as_deref().unwrap_or_default();
+    opening::include_headers(&mut code, api, prelude, false);
     code.push(
         r#"#if defined(__GNUC__)
 #pragma GCC diagnostic push
@@ -33,69 +33,39 @@ pub fn enum_names<'a>(api: &Api<'a>, enums: &NamedEnums<'a>) -> String {
 
 "#,
     );
-    for named in &enums.0 {
-        let function = NameFunction {
-            name: &format!("{}_to_name", named.name),
-            parameter_type: &named.ty.spelling(Language::C),
-            definition: named.definition,
-            is_status: named.is_status,
-            has_headers: true,
-        };
-        function.write(&mut code, api);
+    for NameFunction { stem, parameter_type, table } in &enums.0 {
+        name_function(
+            &mut code,
+            &format!("{stem}_to_name"),
+            &parameter_type.spelling(Language::C),
+            table,
+        );
     }
     code.push("#if defined(__GNUC__)\n#pragma GCC diagnostic pop\n#endif\n\n#endif\n");
     code.finish()
 }
 
-/// A function that gives the first name of each value of an enum.
-pub(super) struct NameFunction<'n, 'a> {
-    pub name: &'n str,
-    pub parameter_type: &'n str,
-    pub definition: &'a Enum<'a>,
-    /// Whether the enum is the API's main status type.
-    pub is_status: bool,
-    /// Whether the enumerators are declared, or only their values can be written.
-    pub has_headers: bool,
-}
-
-impl<'a> NameFunction<'_, 'a> {
-    pub fn write(&self, code: &mut Code, api: &Api<'a>) {
-        let Self { name, parameter_type, definition, .. } = self;
-        writeln!(code, "static inline const char* {name}({parameter_type} value)\n{{");
-        // A switch on the integer needs no case for the members that follow it.
-        code.push("    switch((long long)value)\n    {\n");
-        let mut seen = FxHashSet::default();
-        let mut comparisons = Code::default();
-        for &member in definition.enumerators() {
-            let value = api.member_value(definition, member);
-            let spelt = if self.has_headers {
-                value.text
-            } else {
-                value.without_headers.unwrap_or(value.text)
-            };
-            match member.value {
-                Some(number) if seen.insert(number) => {
-                    writeln!(code, "    case (long long){spelt}: return {};", Quoted(member.name))
-                }
-                Some(_) => {}
-                // Only the compiler knows whether it repeats a value, so it cannot be a case.
-                None => writeln!(
-                    comparisons,
-                    "    if((long long)value == (long long){spelt}) return {};",
-                    Quoted(member.name)
-                ),
-            }
-        }
-        let by_preset = api.settings.preset.and_then(|preset| preset.unknown_status.as_deref());
-        let unknown = match by_preset {
-            Some(unknown) if self.is_status => unknown,
-            _ => "unknown",
-        };
+/// Writes a function that gives the first name of each value of an enum.
+pub(super) fn name_function(
+    code: &mut Code,
+    name: &str,
+    parameter_type: &str,
+    table: &NameTable<'_>,
+) {
+    writeln!(code, "static inline const char* {name}({parameter_type} value)\n{{");
+    // A switch on the integer needs no case for the members that follow it.
+    code.push("    switch((long long)value)\n    {\n");
+    for case in table.cases.iter().filter(|case| case.is_distinct) {
+        writeln!(code, "    case (long long){}: return {};", case.value, Quoted(case.name));
+    }
+    code.push("    default: break;\n    }\n");
+    for case in table.cases.iter().filter(|case| !case.is_distinct) {
         writeln!(
             code,
-            "    default: break;\n    }}\n{}    return {};\n}}\n",
-            comparisons.as_str(),
-            Quoted(unknown)
+            "    if((long long)value == (long long){}) return {};",
+            case.value,
+            Quoted(case.name)
         );
     }
+    writeln!(code, "    return {};\n}}\n", Quoted(table.unknown));
 }

@@ -1,14 +1,11 @@
 //! A stub's variables. Each is weak, so that a hand-written definition wins.
 
-use rocm_gen_api::qualified;
 use rocm_gen_cfront::Language;
-use rocm_gen_cfront::types::{Array, Builtin, Length, Type, TypeKind};
-use rocm_gen_parse::c::{Code, Quoted};
+use rocm_gen_cfront::types::{Builtin, Type, TypeKind};
+use rocm_gen_parse::c::Code;
 
-use super::bodies::Bodies;
-use super::source::Block;
-use crate::plan::definitions::VariableDefinition;
-use crate::{Definitions, Form};
+use super::opening;
+use crate::plan::source::Variable;
 
 const MACROS: &str = "#if defined(_WIN32)
 #define ROCM_GEN_WEAK __declspec(selectany)
@@ -23,85 +20,35 @@ const MACROS: &str = "#if defined(_WIN32)
 
 ";
 
-pub(super) fn define<'a>(
-    code: &mut Code,
-    bodies: &Bodies<'_, 'a>,
-    definitions: &Definitions<'a>,
-    form: &Form<'a>,
-) {
-    if definitions.variables.is_empty() {
-        return;
+pub(super) fn define(code: &mut Code, variables: &[Variable<'_>], language: Language) {
+    if !variables.is_empty() {
+        code.push(MACROS);
     }
-    code.push(MACROS);
-    for (index, definition) in definitions.variables.iter().enumerate() {
-        let variable = &definition.variable;
-        let declaration = &variable.declaration;
-        let is_c_in_cxx = form.language == Language::Cxx
-            && (variable.read_as == Language::C || form.lowered.is_some());
-        let block = if is_c_in_cxx { Block::ExternC } else { Block::Global };
-        block.open(code);
-        match &form.lowered {
-            Some(lowered) => {
-                code.push("ROCM_GEN_EXPORT ");
-                let name = variable.symbol.unwrap_or_default();
-                define_one(code, bodies, definition, name, lowered.variable_types[index]);
-            }
-            None => {
-                let name = qualified(declaration.scopes, declaration.name.text);
-                define_one(code, bodies, definition, &name, declaration.ty);
-            }
-        }
-        block.close(code);
-    }
+    opening::in_blocks(
+        code,
+        variables,
+        |variable| variable.head.block,
+        |code, _, variable| {
+            let Variable { head, ty, is_thread_local, .. } = variable;
+            let export = opening::export(head);
+            // Without `extern`, C++ would keep a constant to this file.
+            let storage = if language == Language::Cxx && ty.is_const() { "extern " } else { "" };
+            let thread = if *is_thread_local { "ROCM_GEN_THREAD " } else { "" };
+            let declaration = ty.declaring(head.name, language) + &opening::label(head);
+            let value = initial_value(variable, language);
+            writeln!(code, "{export}ROCM_GEN_WEAK {storage}{thread}{declaration} = {value};\n");
+        },
+    );
 }
 
-fn define_one<'a>(
-    code: &mut Code,
-    bodies: &Bodies<'_, 'a>,
-    definition: &VariableDefinition<'a>,
-    name: &str,
-    mut ty: Type<'a>,
-) {
-    let (api, language) = (bodies.api, bodies.language);
-    if is_incomplete(ty) {
-        // Callers can only take its address, so any storage serves.
-        let symbol = definition.variable.symbol.unwrap_or(name);
-        let storage = format!("rocm_gen_storage_{}", definition.variable.declaration.name.text);
-        writeln!(code, "ROCM_GEN_WEAK long double {storage} __asm__({}) = 0;\n", Quoted(symbol));
-        return;
-    }
-    if let TypeKind::Array(&Array { element, length: Length::Unbounded }) = ty.resolved().kind {
-        let array = api.arena.keep(Array { element, length: Length::Known(1) });
-        ty = Type::new(TypeKind::Array(array)).qualified(ty.resolved().qualifiers);
-    }
-    let is_text = ty
-        .pointee()
-        .is_some_and(|letter| letter.is_const() && letter.as_builtin() == Some(Builtin::Char));
-    let initial = match definition.failure {
-        Some(failure) => format!(" = {}", bodies.value(failure, ty)),
-        None if is_text => " = \"\"".to_owned(),
-        None if language == Language::Cxx => " = {}".to_owned(),
-        None if matches!(
-            ty.resolved().kind,
-            TypeKind::Builtin(_) | TypeKind::Enum(_) | TypeKind::Pointer(_)
-        ) =>
-        {
-            " = 0".to_owned()
-        }
-        None => " = {0}".to_owned(),
-    };
-    // Without `extern`, C++ would keep a constant to this file.
-    let is_external = language == Language::Cxx && ty.is_const();
-    let storage = if is_external { "extern " } else { "" };
-    let thread =
-        if definition.variable.declaration.is_thread_local { "ROCM_GEN_THREAD " } else { "" };
-    writeln!(code, "ROCM_GEN_WEAK {storage}{thread}{}{initial};\n", ty.declaring(name, language));
-}
-
-fn is_incomplete(ty: Type<'_>) -> bool {
-    match ty.resolved().kind {
-        TypeKind::Record(record) => record.body().is_none(),
-        TypeKind::Array(array) => is_incomplete(array.element),
-        _ => ty.is_void(),
+fn initial_value<'a>(variable: &Variable<'a>, language: Language) -> &'a str {
+    let is_letter =
+        |letter: Type<'_>| letter.is_const() && letter.as_builtin() == Some(Builtin::Char);
+    match (variable.failure, variable.ty.resolved().kind) {
+        (Some(failure), _) => failure,
+        _ if variable.ty.pointee().is_some_and(is_letter) => "\"\"",
+        _ if language == Language::Cxx => "{}",
+        (_, TypeKind::Builtin(_) | TypeKind::Enum(_) | TypeKind::Pointer(_)) => "0",
+        _ => "{0}",
     }
 }

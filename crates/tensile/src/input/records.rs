@@ -9,7 +9,9 @@ use std::sync::Arc;
 use memchr::{memchr_iter, memrchr};
 use rocm_gen_parse::limits::RECORD_SIZE;
 use rocm_gen_parse::{Diagnostic, Diagnostics, source, spelling};
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::de::{
+    IgnoredAny, MapAccess, Visitor, {self},
+};
 use serde::{Deserialize, Deserializer};
 
 use super::Parsed;

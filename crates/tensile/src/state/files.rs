@@ -1,7 +1,11 @@
 //! The names of the state files, and how each is read and replaced.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::{Batch, TEMPORARY_PREFIX, while_in_use};

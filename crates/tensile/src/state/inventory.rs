@@ -9,7 +9,9 @@ use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::files::{self, INVENTORY, VERSION};
+use super::files::{
+    INVENTORY, VERSION, {self},
+};
 use crate::error::{At, if_present};
 use crate::kernel::check_pair_stem;
 use crate::migration::AsMerged;

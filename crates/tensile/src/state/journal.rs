@@ -4,8 +4,12 @@
 //! journal is removed. Whoever finds one completes the append if it had begun. Completing never has
 //! to guess which text is ours to cut, as undoing would.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::{
+    File, OpenOptions, {self},
+};
+use std::io::{
+    BufRead, BufReader, Read, Seek, SeekFrom, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::while_in_use;
@@ -13,7 +17,9 @@ use rocm_gen_parse::{Diagnostic, Shown};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::files::{self, BUFFER_SIZE, JOURNAL, VERSION};
+use super::files::{
+    BUFFER_SIZE, JOURNAL, VERSION, {self},
+};
 use crate::error::{At, DISCARD_HELP, if_present};
 use crate::kernel::check_stem;
 use crate::marker::PREFIX;

@@ -8,12 +8,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Parser, Subcommand};
-use rocm_gen_catch2::render::{
-    CaseHeader, {self},
-};
+use rocm_gen_catch2::render::CaseHeader;
 use rocm_gen_catch2::{
     Build, Category, Files, Format, MachineSkips, Parameters, Purpose, Suite, missing_features,
-    obsolete_group_headers,
+    obsolete_group_headers, render,
 };
 
 use self::check::Check;

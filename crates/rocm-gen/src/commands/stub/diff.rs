@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rocm_gen_abi::{Baseline, report};
-use rocm_gen_api::Api;
-use rocm_gen_cfront::Arena;
+use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source};
 
-use super::reading::Reading;
+use super::reading::{Reading, read_api};
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
@@ -34,12 +33,17 @@ impl Diff {
     pub fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
         let old = read_baseline(&self.old, diagnostics)?;
+        old.warn_of_unknown_types(diagnostics);
         let new = match &self.new {
             Some(path) => read_baseline(path, diagnostics)?,
             None => {
-                let mut settings = self.reading.settings(None)?;
-                settings.default_to_target(old.target);
-                Baseline::of(&mut Api::read(settings, arena, diagnostics)?)?
+                let mut request = self.reading.request(None)?;
+                if !request.flags.has_compiler() {
+                    request.flags.target.get_or_insert(old.target);
+                }
+                request.prefers_cxx_types =
+                    old.may_have_cxx_types() && request.flags.language() != Some(Language::C);
+                Baseline::of(&read_api(request, arena, diagnostics)?)?
             }
         };
         let comparison =

@@ -10,20 +10,18 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use rocm_gen_abi::Baseline;
-use rocm_gen_api::Api;
-use rocm_gen_cfront::Arena;
+use rocm_gen_api::{Api, Request, Returns};
+use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::words::counted;
-use rocm_gen_stub::render::{
-    LoaderOptions, {self},
-};
-use rocm_gen_stub::{Coverage, Definitions, Form, Library, NamedEnums};
+use rocm_gen_stub::render::LoaderOptions;
+use rocm_gen_stub::{Coverage, Definitions, EnumNames, Library, References, SourcePlan, render};
 
 use self::diff::Diff;
-use self::mode::{Mode, ModeOptions, name_and_expression};
-use self::reading::Reading;
+use self::mode::{Mode, ModeOptions};
 pub(crate) use self::reading::respell_compiler_flag;
+use self::reading::{Reading, read_api};
 use self::verify::Verify;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
@@ -69,8 +67,8 @@ struct List {
     #[arg(long)]
     json: bool,
     /// As for --mode stub
-    #[arg(long, value_name = "NAME=EXPR", value_parser = name_and_expression)]
-    returns: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=EXPR")]
+    returns: Vec<Returns>,
     /// Changes nothing: the list always has the whole API
     #[arg(long, hide = true)]
     all: bool,
@@ -97,14 +95,13 @@ impl Task for Stub {
 
 impl List {
     fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
-        let mut api = Api::read(self.reading.settings(None)?, arena, &mut session.diagnostics)?;
+        let request = Request { returns: self.returns.clone(), ..self.reading.request(None)? };
+        let api = read_api(request, arena, &mut session.diagnostics)?;
         session.stdout = if self.json {
-            render::json(&Definitions::draft(
-                &mut api,
-                Coverage::All,
-                &self.returns,
-                &mut session.diagnostics,
-            )?)
+            render::json(
+                &api,
+                &Definitions::draft(&api, Coverage::All, arena, &mut session.diagnostics)?,
+            )
         } else {
             render::names(&api)
         };
@@ -122,28 +119,38 @@ impl Stub {
     fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
         let mode = self.mode.mode(&session.base, diagnostics)?;
-        let settings = self.reading.settings(Some(output))?;
-        let mut api = match mode {
-            Mode::Strings { .. } => Api::read_types(settings, arena, diagnostics)?,
-            _ => Api::read(settings, arena, diagnostics)?,
-        };
+        let mut request = self.reading.request(Some(output))?;
+        self.mode.complete(&mut request);
+        let language = language_of(output).or(request.flags.language()).unwrap_or(Language::Cxx);
         let mut batch = self.writing.batch();
-        let generated = render_mode(mode, &mut api, &mut batch, diagnostics)?;
-        batch.depend_on(api.inputs());
-        batch.depend_on(self.reading.inputs());
-        batch.depend_on_absence(api.absent_inputs());
+        batch.depend_on(&request.flags.files);
+        let api = read_api(request, arena, diagnostics)?;
+        let generated = render_mode(mode, &api, language, arena, &mut batch, diagnostics)?;
+        batch.depend_on(&api.headers.files);
+        batch.depend_on_absence(&api.headers.absent_files);
         batch.add(output, generated.text.as_bytes())?;
         self.writing.finish(batch, &generated.contents, session)
     }
 }
 
-fn render_mode(
+/// The language of a source, if its name tells.
+fn language_of(source: &Path) -> Option<Language> {
+    match source.extension()?.to_str()? {
+        "c" => Some(Language::C),
+        "cpp" | "cc" | "cxx" | "C" | "hip" => Some(Language::Cxx),
+        _ => None,
+    }
+}
+
+fn render_mode<'a>(
     mode: Mode<'_>,
-    api: &mut Api<'_>,
+    api: &'a Api<'a>,
+    language: Language,
+    arena: &'a Arena,
     batch: &mut Batch,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Failure> {
-    let mut contents = counted(api.function_count(), "function");
+    let mut contents = counted(api.functions().count(), "function");
     let mut read_library = |path: Option<PathBuf>| -> Result<Option<Library>, Failure> {
         let Some(path) = path else { return Ok(None) };
         let library = Library::read(&path)?;
@@ -152,38 +159,41 @@ fn render_mode(
         Ok(Some(library))
     };
     let text = match mode {
-        Mode::Coverage => render::coverage(api),
-        Mode::Stub { coverage, announce, self_contained, returns, versions_from } => {
-            let mut definitions = Definitions::plan(api, coverage, returns, diagnostics)?;
+        Mode::Coverage => render::coverage(api, &References::plan(api, language, arena)?),
+        Mode::Stub { coverage, announce, self_contained, versions_from } => {
+            let mut definitions = Definitions::plan(api, coverage, arena, diagnostics)?;
             if let Some(library) = read_library(versions_from)? {
                 definitions.add_older_versions(&library);
             }
             contents = format!("{} of {contents}", definitions.count());
             render::stub(
                 api,
-                &definitions,
-                &Form::choose(api, &definitions, self_contained)?,
+                &SourcePlan::new(api, &definitions, language, self_contained, arena)?,
                 announce,
             )
         }
-        Mode::Loader { libraries, private, returns, versions_from } => {
-            let mut definitions = Definitions::plan(api, Coverage::Loader, returns, diagnostics)?;
+        Mode::Loader { libraries, private, versions_from } => {
+            let mut definitions = Definitions::plan(api, Coverage::Loader, arena, diagnostics)?;
             if let Some(library) = read_library(versions_from)? {
                 definitions.add_older_versions(&library);
             }
             contents = format!("{} of {contents}", definitions.count());
             let options = LoaderOptions { libraries, is_private: private };
-            render::loader(api, &definitions, &Form::choose(api, &definitions, true)?, &options)
+            render::loader(
+                api,
+                &SourcePlan::new(api, &definitions, language, true, arena)?,
+                &options,
+            )
         }
-        Mode::Strings { enums } => {
-            let enums = NamedEnums::find(api, enums)?;
+        Mode::Strings => {
+            let enums = EnumNames::plan(api, arena)?;
             contents = counted(enums.count(), "enum");
             render::enum_names(api, &enums)
         }
         Mode::VersionScript { versions_from } => {
             // Where the status type is in doubt, no function is sure to be defined.
             let always_defined =
-                Definitions::draft(api, Coverage::StatusOnly, &[], &mut Diagnostics::default())
+                Definitions::draft(api, Coverage::StatusOnly, arena, &mut Diagnostics::default())
                     .ok();
             render::version_script(
                 api,
@@ -196,15 +206,15 @@ fn render_mode(
             baseline.warn_of_unknown_types(diagnostics);
             rocm_gen_abi::baseline(&baseline)
         }
-        Mode::Def { only: None, .. } => {
-            api.check_symbols()?;
+        Mode::Def { only: None } => {
+            api.check_link_names()?;
             render::def_file(api, None)
         }
-        Mode::Def { only: Some(coverage), returns } => {
-            api.check_symbols()?;
+        Mode::Def { only: Some(coverage) } => {
+            api.check_link_names()?;
             // The run that writes the definitions gives the warnings about them.
             let mut reported = Diagnostics::default();
-            let Ok(defined) = Definitions::select(api, coverage, returns, &mut reported) else {
+            let Ok(defined) = Definitions::select(api, coverage, arena, &mut reported) else {
                 diagnostics.append(reported);
                 return Err(Failure::Reported);
             };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use rocm_gen_api::{Request, Returns, Wanted};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rocm_gen_stub::Coverage;
 
@@ -42,8 +43,8 @@ pub(super) struct ModeOptions {
     #[arg(long)]
     all: bool,
     /// Make the function NAME, or each that returns the type NAME, return the expression EXPR
-    #[arg(long, value_name = "NAME=EXPR", value_parser = name_and_expression)]
-    returns: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=EXPR")]
+    returns: Vec<Returns>,
     /// Make a stub say once, on stderr, that it is one
     #[arg(long)]
     announce: bool,
@@ -75,35 +76,21 @@ pub(super) enum Mode<'o> {
         coverage: Coverage,
         announce: bool,
         self_contained: bool,
-        returns: &'o [(String, String)],
         versions_from: Option<PathBuf>,
     },
     Loader {
         libraries: &'o [String],
         private: bool,
-        returns: &'o [(String, String)],
         versions_from: Option<PathBuf>,
     },
-    Strings {
-        enums: &'o [String],
-    },
+    Strings,
     VersionScript {
         versions_from: Option<PathBuf>,
     },
     Def {
         only: Option<Coverage>,
-        returns: &'o [(String, String)],
     },
     Abi,
-}
-
-pub(super) fn name_and_expression(text: &str) -> Result<(String, String), &'static str> {
-    match text.split_once('=') {
-        Some((name, expression)) if !expression.trim().is_empty() => {
-            Ok((name.trim().to_owned(), expression.to_owned()))
-        }
-        _ => Err("expected NAME=EXPR"),
-    }
 }
 
 impl ModeOptions {
@@ -119,16 +106,12 @@ impl ModeOptions {
                 coverage: stub_coverage,
                 announce: self.announce,
                 self_contained: self.self_contained,
-                returns: &self.returns,
                 versions_from,
             },
-            ModeName::Loader => Mode::Loader {
-                libraries: &self.library,
-                private: self.private,
-                returns: &self.returns,
-                versions_from,
-            },
-            ModeName::Strings => Mode::Strings { enums: &self.enums },
+            ModeName::Loader => {
+                Mode::Loader { libraries: &self.library, private: self.private, versions_from }
+            }
+            ModeName::Strings => Mode::Strings,
             ModeName::VersionScript => {
                 let by_library = self.library.first().map(|library| base.join(library));
                 Mode::VersionScript { versions_from: versions_from.or(by_library) }
@@ -139,10 +122,30 @@ impl ModeOptions {
                     Some(Definer::Loader) => Some(Coverage::Loader),
                     None => None,
                 };
-                Mode::Def { only, returns: &self.returns }
+                Mode::Def { only }
             }
             ModeName::Abi => Mode::Abi,
         })
+    }
+
+    /// Adds what the mode needs to have resolved in the headers.
+    pub fn complete(&self, request: &mut Request) {
+        if self.defining_modes().contains(&self.mode) {
+            request.returns.clone_from(&self.returns);
+        }
+        if self.mode == ModeName::Strings {
+            request.wanted = Wanted::Types;
+            request.enums.clone_from(&self.enums);
+            if request.enums.is_empty() {
+                request.enums.extend(request.status_type.clone());
+            }
+        }
+    }
+
+    /// The modes that have a use for `--all` and `--returns`.
+    fn defining_modes(&self) -> &'static [ModeName] {
+        use ModeName::{Def, Loader, Stub};
+        if self.defined_by.is_some() { &[Stub, Loader, Def] } else { &[Stub, Loader] }
     }
 
     fn refuse_misplaced_options(&self) -> Result<(), Failure> {
@@ -171,8 +174,7 @@ impl ModeOptions {
                 idle.push(option);
             }
         };
-        let defining: &[ModeName] =
-            if self.defined_by.is_some() { &[Stub, Loader, Def] } else { &[Stub, Loader] };
+        let defining = self.defining_modes();
         check("--all", self.all, defining);
         check("--announce", self.announce, &[Stub]);
         check("--private", self.private, &[Loader]);

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use regex::Regex;
-use rocm_gen_api::{Request, Settings};
-use rocm_gen_cfront::{Flags, Language, Standard, Triple, compiler_words};
-use rocm_gen_parse::{Source, folder};
+use rocm_gen_api::{Api, Request, Settings};
+use rocm_gen_cfront::{Arena, Compilation, Flags, Search, Standard, Triple};
+use rocm_gen_parse::Diagnostics;
 
 use super::macro_options::MacroOptions;
 use crate::Failure;
@@ -64,15 +64,18 @@ struct Compiling {
     /// The compiler's -include
     #[arg(long, value_name = "FILE")]
     force_include: Vec<PathBuf>,
-    /// The compiler's -std; one of C has the header read as C [default: gnu++17]
+    /// The compiler's -std, which counts for its own language [default: gnu17 and gnu++17]
     #[arg(long, value_name = "STANDARD")]
     std: Option<Standard>,
     /// The compiler's -O
     #[arg(long, short = 'O', value_name = "LEVEL")]
     optimize: Option<String>,
+    /// Any other flag of the compiler, such as -mavx2
+    #[arg(long, allow_hyphen_values = true)]
+    flag: Vec<String>,
     #[command(flatten)]
     macros: MacroOptions,
-    /// Ask this GCC or Clang for its macros and folders [default: GCC 12's are assumed]
+    /// Ask this GCC or Clang for its macros, folders and features [default: GCC 12's are assumed]
     #[arg(long, value_name = "COMMAND")]
     compiler: Option<String>,
     /// Read it for this machine [default: the compiler's, else this one]
@@ -84,7 +87,7 @@ struct Compiling {
     /// First take the compiler and the flags of a command in this compile_commands.json
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
-    /// Choose the first command that holds this text [default: the output's file name]
+    /// Choose the first command that holds this text [default: the one that compiles the output]
     #[arg(long, value_name = "TEXT", requires = "compile_commands")]
     compiled_as: Vec<String>,
 }
@@ -103,6 +106,9 @@ pub(crate) fn respell_compiler_flag(argument: &str) -> Option<String> {
     if argument == "-O" {
         return Some("-O1".to_owned());
     }
+    if argument.starts_with("-stdlib") {
+        return Some(format!("--flag={argument}"));
+    }
     let (flag, option) = COMPILER_SPELLINGS.iter().find(|(flag, _)| argument.starts_with(flag))?;
     Some(match argument[flag.len()..].trim_start_matches('=') {
         "" => (*option).to_owned(),
@@ -111,20 +117,12 @@ pub(crate) fn respell_compiler_flag(argument: &str) -> Option<String> {
 }
 
 impl Reading {
-    /// The settings for writing `output`, or for a command that writes nothing.
-    pub fn settings(&self, output: Option<&Path>) -> Result<Settings, Failure> {
-        let output_language = match output {
-            Some(path) if folder::has_extension(path, &["c"]) => Some(Language::C),
-            Some(path) if folder::has_extension(path, &["cpp", "cc", "cxx", "C", "hip"]) => {
-                Some(Language::Cxx)
-            }
-            _ => None,
-        };
-        let request = Request {
+    /// The request for writing `output`, or for a command that writes nothing.
+    pub fn request(&self, output: Option<&Path>) -> Result<Request, Failure> {
+        Ok(Request {
             headers: self.header.clone(),
             api: self.api.clone(),
             flags: self.compiling.flags(output)?,
-            output_language,
             export_macros: self.export_macro.clone(),
             prefixes: self.prefix.clone(),
             status_type: self.status_type.clone(),
@@ -132,41 +130,52 @@ impl Reading {
             includes: self.include.clone(),
             exclude: self.exclude.clone(),
             extern_c: self.extern_c,
-        };
-        Settings::resolve(request).map_err(Failure::Usage)
+            ..Request::default()
+        })
     }
+}
 
-    /// The files that the flags come from.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.compiling.flags_file.iter().chain(&self.compiling.compile_commands)
-    }
+/// Reads the API that `request` describes.
+pub(super) fn read_api<'a>(
+    request: Request,
+    arena: &'a Arena,
+    diagnostics: &mut Diagnostics,
+) -> Result<Api<'a>, Failure> {
+    Ok(Api::read(Settings::resolve(request).map_err(Failure::Usage)?, arena, diagnostics)?)
 }
 
 impl Compiling {
     fn flags(&self, output: Option<&Path>) -> Result<Flags, Failure> {
         let mut flags = Flags::default();
+        if let Some(command) = &self.compiler {
+            flags.set_compiler(command).map_err(Failure::Usage)?;
+        }
         if let Some(database) = &self.compile_commands {
-            let mut texts = self.compiled_as.clone();
-            if texts.is_empty() {
-                let output = output
-                    .ok_or_else(|| Failure::usage("--compile-commands needs --compiled-as here"))?;
-                texts.push(folder::name(output));
-            }
-            flags.add_compile_command(database, &texts)?;
+            let wanted = match output {
+                _ if !self.compiled_as.is_empty() => Compilation::Holding(&self.compiled_as),
+                Some(output) => Compilation::Of(output),
+                None => return Err(Failure::usage("--compile-commands needs --compiled-as here")),
+            };
+            flags.add_compile_command(database, wanted)?;
         }
         if let Some(path) = &self.flags_file {
-            flags.add_file(&Source::read(path)?)?;
+            flags.add_file(path)?;
         }
-        if let Some(command) = &self.compiler {
-            flags.compiler = compiler_words(command).map_err(Failure::Usage)?;
+        for (search, folders) in [
+            (Search::Quoted, &self.iquote),
+            (Search::Angled, &self.include_dir),
+            (Search::System, &self.isystem),
+            (Search::Last, &self.idirafter),
+        ] {
+            for folder in folders {
+                flags.add_folder(search, folder.clone());
+            }
         }
-        flags.include_folders.extend_from_slice(&self.include_dir);
-        flags.quote_folders.extend_from_slice(&self.iquote);
-        flags.system_folders.extend_from_slice(&self.isystem);
-        flags.last_folders.extend_from_slice(&self.idirafter);
         flags.forced_includes.extend_from_slice(&self.force_include);
         flags.macros.extend_from_slice(&self.macros.0);
-        flags.others.extend(self.optimize.iter().map(|level| format!("-O{level}")));
+        let mut words = self.flag.clone();
+        words.extend(self.optimize.iter().map(|level| format!("-O{level}")));
+        flags.add_given(&words).map_err(Failure::Usage)?;
         flags.standard = self.std.clone().or(flags.standard);
         flags.target = self.target;
         Ok(flags)

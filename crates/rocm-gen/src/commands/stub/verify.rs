@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use rocm_gen_api::Api;
 use rocm_gen_cfront::Arena;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Shown, Source};
 use rocm_gen_stub::{Library, render};
 
-use super::reading::Reading;
+use super::reading::{Reading, read_api};
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
@@ -33,7 +32,7 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
-        let api = Api::read(self.reading.settings(None)?, arena, diagnostics)?;
+        let api = read_api(self.reading.request(None)?, arena, diagnostics)?;
         if let Some(path) = &self.exports {
             rocm_gen_stub::verify_exports(&api, &Source::read(path)?, diagnostics)?;
         }
@@ -46,7 +45,7 @@ impl Verify {
         }
         diagnostics.check()?;
         if !self.quiet {
-            let count = counted(api.function_count(), "function");
+            let count = counted(api.functions().count(), "function");
             for path in self.exports.iter().chain(&self.library) {
                 session.stdout += &format!("{} has the whole API ({count})\n", path.shown());
             }

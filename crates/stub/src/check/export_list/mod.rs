@@ -3,13 +3,14 @@
 mod def_file;
 mod version_script;
 
-use rocm_gen_api::{Api, qualified, with_all_names};
+use rocm_gen_api::{Api, qualified};
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Span, folder};
 use rustc_hash::FxHashSet;
 
 use self::def_file::DefFile;
 use self::version_script::VersionScript;
+use crate::check::with_all_names;
 
 /// A symbol that the header declares.
 struct Declared<'a> {
@@ -34,7 +35,7 @@ pub fn verify_exports(
     list: &Source,
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
-    api.check_symbols()?;
+    api.check_link_names()?;
     if folder::has_extension(list.path(), &["def", "DEF"]) || def_file::is_one(list) {
         check(api, &DefFile::parse(list)?, list, diagnostics);
     } else {
@@ -51,32 +52,21 @@ fn check<'s>(
 ) {
     let mut declared = Vec::new();
     let mut problems = Vec::new();
-    for namesakes in api.functions.chunk_by(|left, right| left.name() == right.name()) {
-        // The library is in one language, so one of two symbols is all that it can have.
-        let mut is_a_twin_exported = false;
+    for symbol in &api.symbols {
         let mut found = Vec::new();
-        for function in namesakes {
-            let qualified_name = qualified(function.declaration.scopes, function.name());
-            let symbol = function.symbol.unwrap_or_default();
-            let one = Declared { symbol, qualified_name, is_data: false };
-            match list.problem(&one) {
-                Some(problem) => found.push((problem, function)),
-                None => is_a_twin_exported |= function.has_twin,
-            }
+        for link_name in symbol.link_names() {
+            let one = Declared {
+                symbol: link_name.text.unwrap_or_default(),
+                qualified_name: qualified(symbol.scopes, symbol.name),
+                is_data: symbol.signature().is_none(),
+            };
+            found.push(list.problem(&one));
             declared.push(one);
         }
-        found.retain(|(_, function)| !(function.has_twin && is_a_twin_exported));
-        found.dedup_by_key(|(problem, _)| *problem);
-        problems
-            .extend(found.iter().map(|(problem, function)| (*problem, function.declaration.name)));
-    }
-    for variable in &api.variables {
-        let name = variable.declaration.name;
-        let qualified_name = qualified(variable.declaration.scopes, name.text);
-        let one =
-            Declared { symbol: variable.symbol.unwrap_or_default(), qualified_name, is_data: true };
-        problems.extend(list.problem(&one).map(|problem| (problem, name)));
-        declared.push(one);
+        // One link name that is exported is enough.
+        if !found.contains(&None) {
+            problems.extend(found.pop().flatten().map(|problem| (problem, symbol)));
+        }
     }
 
     let loader_error = format!("{}_loader_error", api.name);
@@ -86,16 +76,16 @@ fn check<'s>(
         is_data: false,
     });
     let mut idle = list.idle_entries(&declared);
-    idle.retain(|entry| !api.settings.excludes(entry.text()));
-    let missing: FxHashSet<&str> = problems.iter().map(|(_, name)| name.text).collect();
+    idle.retain(|entry| !api.exclusions.has(entry.text()));
+    let missing: FxHashSet<&str> = problems.iter().map(|(_, symbol)| symbol.name).collect();
     warn_of_idle_entries(&idle, &missing, diagnostics);
 
     problems.sort_by_key(|(problem, _)| *problem);
     for alike in problems.chunk_by(|(left, _), (right, _)| left == right) {
         let (problem, first) = alike[0];
-        let names: Vec<&str> = alike.iter().map(|(_, name)| name.text).collect();
+        let names: Vec<&str> = alike.iter().map(|(_, symbol)| symbol.name).collect();
         let (listed, is) = (first_few(&names), by_number(names.len(), "is", "are"));
-        let error = first.span().error(format!("{listed} {is} {problem} {}", file.path().shown()));
+        let error = first.place.error(format!("{listed} {is} {problem} {}", file.path().shown()));
         diagnostics.push(with_all_names(error, &names));
     }
 }

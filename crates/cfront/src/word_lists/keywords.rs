@@ -1,10 +1,11 @@
 //! The words that mean something in a declaration.
 
 use crate::Language;
+use crate::toolchain::Dialect;
 use crate::types::{Builtin, Qualifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Keyword {
+pub(crate) enum Keyword {
     /// A word that is a type by itself, though `int`, `char` and `double` may be modified.
     Base(Builtin),
     Short,
@@ -12,6 +13,7 @@ pub(super) enum Keyword {
     Signed,
     Unsigned,
     Complex,
+    BitInt,
     Qualifier(Qualifiers),
     Record,
     Enum,
@@ -43,16 +45,6 @@ pub(super) enum Keyword {
     Access,
     /// Any other word that cannot be a name.
     Reserved,
-}
-
-/// What decides which words are keywords.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Dialect {
-    pub language: Language,
-    /// C23 took `bool` and a few more from C++.
-    pub is_c23: bool,
-    pub has_char8: bool,
-    pub has_ms_integers: bool,
 }
 
 impl Dialect {
@@ -87,6 +79,7 @@ impl Dialect {
             "sizeof" | "return" => Keyword::Reserved,
             _ if !is_cxx && !self.is_c23 => return None,
             "bool" => Keyword::Base(Builtin::Bool),
+            "typeof_unqual" if !is_cxx => Keyword::Typeof,
             "constexpr" => Keyword::Constexpr,
             "thread_local" => Keyword::ThreadLocal,
             "alignas" => Keyword::Attribute,
@@ -125,6 +118,11 @@ impl Dialect {
             "_Atomic" => Keyword::Qualifier(Qualifiers::ATOMIC),
             "_Bool" => Keyword::Base(Builtin::Bool),
             "__int128" => Keyword::Base(Builtin::Int128),
+            "_BitInt" | "_ExtInt" => Keyword::BitInt,
+            "_Decimal32" => Keyword::Base(Builtin::Decimal32),
+            "_Decimal64" => Keyword::Base(Builtin::Decimal64),
+            "_Decimal128" => Keyword::Base(Builtin::Decimal128),
+            "__bf16" => Keyword::Base(Builtin::BFloat16),
             "_Float16" => Keyword::Base(Builtin::Float16),
             "__float128" => Keyword::Base(Builtin::Float128),
             "__builtin_va_list" => Keyword::Base(Builtin::VaList),
@@ -134,7 +132,9 @@ impl Dialect {
             "__int64" if self.has_ms_integers => Keyword::Base(Builtin::LongLong),
             "__signed" | "__signed__" => Keyword::Signed,
             "_Complex" | "__complex" | "__complex__" => Keyword::Complex,
-            "__typeof" | "__typeof__" | "__decltype" => Keyword::Typeof,
+            "__typeof" | "__typeof__" | "__typeof_unqual" | "__typeof_unqual__" | "__decltype" => {
+                Keyword::Typeof
+            }
             "__inline" | "__inline__" | "__forceinline" => Keyword::Inline,
             "__thread" | "_Thread_local" => Keyword::ThreadLocal,
             "_Noreturn" => Keyword::Noreturn,
@@ -151,7 +151,7 @@ impl Dialect {
 }
 
 /// Whether `word` is a keyword of C that g++ does not know.
-pub(super) fn is_c_only(word: &str) -> bool {
+pub(crate) fn is_c_only(word: &str) -> bool {
     matches!(
         word,
         "restrict"
@@ -161,5 +161,8 @@ pub(super) fn is_c_only(word: &str) -> bool {
             | "_Noreturn"
             | "_Static_assert"
             | "_Thread_local"
+            | "_Decimal32"
+            | "_Decimal64"
+            | "_Decimal128"
     )
 }

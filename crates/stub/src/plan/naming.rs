@@ -3,6 +3,11 @@
 use rocm_gen_api::words;
 use rocm_gen_cfront::types::Enumerator;
 
+use crate::word_lists::{
+    CAUSE_ENDINGS, CAUSES, FAILURE_ENDINGS, MARKERS, NO_STATUS_PARAMETERS, NO_SUCCESS, NOT_FINAL,
+    STATUS_PARAMETERS, STATUS_TYPES, SUCCESS, TYPE_SUFFIXES,
+};
+
 fn ends_with(words: &[String], endings: &[&[&str]]) -> bool {
     endings.iter().any(|ending| {
         words.len() >= ending.len() && words[words.len() - ending.len()..] == **ending
@@ -15,39 +20,25 @@ fn has_any(words: &[String], wanted: &[&str]) -> bool {
 
 /// Whether an enumerator of this name says that all went well.
 pub(crate) fn means_success(name: &str) -> bool {
-    #[rustfmt::skip]
-    const ENDINGS: &[&[&str]] = &[
-        &["ok"], &["okay"], &["success"], &["successful"], &["succeeded"], &["good"], &["noerror"],
-        &["noerr"], &["no", "error"], &["no", "err"], &["error", "none"], &["err", "none"],
-    ];
     let words = words(name);
-    ends_with(&words, ENDINGS) && !ends_with(&words, &[&["not", "ok"]])
+    ends_with(&words, SUCCESS) && !ends_with(&words, NO_SUCCESS)
 }
 
 /// Whether a type of this name is for reporting failure.
 pub(crate) fn names_a_status_type(name: &str) -> bool {
     let words = words(name);
-    let last = words.iter().rfind(|word| !matches!(word.as_str(), "t" | "e" | "enum" | "type"));
-    let endings = [
-        "status", "error", "errors", "err", "errno", "result", "res", "ret", "return", "rc", "code",
-    ];
+    let last = words.iter().rfind(|word| !TYPE_SUFFIXES.contains(&word.as_str()));
     last.is_some_and(|last| {
-        endings.iter().any(|ending| last == ending || (ending.len() > 3 && last.ends_with(ending)))
+        STATUS_TYPES
+            .iter()
+            .any(|ending| last == ending || (ending.len() > 3 && last.ends_with(ending)))
     })
 }
 
 /// Whether a parameter of this name is for reporting failure.
 pub(crate) fn names_a_status_parameter(name: &str) -> bool {
     let words = words(name);
-    let is_about_errors = has_any(
-        &words,
-        &["err", "error", "errcode", "errorcode", "errnum", "errp", "perr", "status"],
-    );
-    is_about_errors
-        && !has_any(
-            &words,
-            &["offset", "pos", "line", "len", "length", "size", "count", "num", "fd"],
-        )
+    has_any(&words, STATUS_PARAMETERS) && !has_any(&words, NO_STATUS_PARAMETERS)
 }
 
 /// How well a failure suits a stub; the lower the better.
@@ -63,35 +54,15 @@ struct Rank {
     word_count: usize,
 }
 
-/// How the names of general failures end, the most fitting first.
-#[rustfmt::skip]
-const FAILURE_ENDINGS: &[&[&[&str]]] = &[
-    &[&["not", "supported"], &["unsupported"], &["notsupported"], &["notsup"], &["enotsup"]],
-    &[&["not", "implemented"], &["unimplemented"], &["notimplemented"], &["not", "built", "in"]],
-    &[&["internal", "error"], &["error", "internal"]],
-    &[&["error"], &["err"], &["failure"], &["failed"], &["fail"], &["fatal"]],
-];
-
 fn names_a_cause_of_failure(words: &[String]) -> bool {
-    #[rustfmt::skip]
-    const FAILING: &[&str] = &[
-        "error", "err", "failure", "failed", "fail", "invalid", "bad", "unsupported", "unavailable",
-        "illegal", "denied", "corrupt", "nomem", "enomem", "einval", "eio", "oom",
-    ];
-    has_any(words, FAILING)
-        || ends_with(words, &[&["not", "found"], &["of", "memory"], &["no", "memory"]])
+    has_any(words, CAUSES) || ends_with(words, CAUSE_ENDINGS)
 }
 
 /// The rank of `member`, if it plainly fails. `common` are the words that say nothing of it.
 fn rank(member: &Enumerator<'_>, common: &[String]) -> Option<Rank> {
     let words = words(member.name);
-    let is_marker = ends_with(
-        &words,
-        &[&["last"], &["max"], &["min"], &["count"], &["first"], &["end"], &["base"]],
-    );
-    if is_marker
-        || has_any(&words, &["warn", "warning", "info", "again", "retry", "pending", "force"])
-    {
+    let is_marker = words.last().is_some_and(|last| MARKERS.contains(&last.as_str()));
+    if is_marker || has_any(&words, NOT_FINAL) {
         return None;
     }
     let mut rank = Rank {
@@ -112,12 +83,12 @@ fn rank(member: &Enumerator<'_>, common: &[String]) -> Option<Rank> {
     if names_a_cause_of_failure(&words) { Some(rank) } else { None }
 }
 
-/// The member that best says "this cannot be done here", if any plainly fails.
-pub(crate) fn failing_member<'a>(members: &[Enumerator<'a>]) -> Option<Enumerator<'a>> {
+/// The place of the member that best says "this cannot be done here", if any plainly fails.
+pub(crate) fn failing_member(members: &[Enumerator<'_>]) -> Option<usize> {
     let successes: Vec<_> = members.iter().filter(|member| means_success(member.name)).collect();
     let common = words(successes.first().copied().or(members.first())?.name);
     let mut best = None;
-    for member in members {
+    for (index, member) in members.iter().enumerate() {
         let is_success = |success: &&Enumerator<'_>| {
             success.name == member.name || (member.value.is_some() && success.value == member.value)
         };
@@ -125,10 +96,10 @@ pub(crate) fn failing_member<'a>(members: &[Enumerator<'a>]) -> Option<Enumerato
             && let Some(rank) = rank(member, &common)
             && best.is_none_or(|(best_rank, _)| rank < best_rank)
         {
-            best = Some((rank, *member));
+            best = Some((rank, index));
         }
     }
-    best.map(|(_, member)| member)
+    best.map(|(_, index)| index)
 }
 
 #[cfg(test)]
@@ -138,7 +109,7 @@ mod tests {
     fn failing(members: &[(&'static str, i128)]) -> Option<&'static str> {
         let members: Vec<_> =
             members.iter().map(|&(name, value)| Enumerator { name, value: Some(value) }).collect();
-        Some(failing_member(&members)?.name)
+        Some(members[failing_member(&members)?].name)
     }
 
     #[test]

@@ -5,44 +5,45 @@ use std::path::{Path, PathBuf};
 use rocm_gen_cfront::{Arena, SearchPath};
 use rocm_gen_parse::{Diagnostic, Source, folder};
 
+use super::Reading;
 use crate::Settings;
 use crate::presets::Preset;
+use crate::request::check_include;
 
-/// Reads the headers that the user names, then those that the preset adds.
-pub fn load<'a>(
+/// The headers that the user has `named`, or else the preset's, and then those that the preset adds.
+pub(super) fn with_those_of_preset<'a>(
+    named: &[&'a Source],
     settings: &Settings,
     search_path: &SearchPath,
     arena: &'a Arena,
 ) -> Result<Vec<&'a Source>, Diagnostic> {
-    let mut paths = settings.request.headers.clone();
-    if let Some(preset) = settings.preset {
-        if paths.is_empty() {
-            paths.push(find_main_header(preset, search_path)?);
-        }
-        for name in &preset.more_headers {
-            let beside =
-                paths[0].with_file_name(name.split_once('/').map_or(&**name, |(_, rest)| rest));
-            if beside.is_file() {
-                paths.push(beside);
-            } else {
-                paths.extend(search_path.locate(name));
-            }
-        }
+    let mut headers = named.to_vec();
+    let Some(preset) = settings.preset else { return Ok(headers) };
+    if headers.is_empty() {
+        headers.push(find_main_header(preset, search_path, arena)?);
     }
-    let mut headers = Vec::new();
-    for path in &paths {
-        headers.push(arena.add_source(Source::read(path)?));
+    for name in preset.more_headers {
+        let beside =
+            headers[0].path().with_file_name(name.split_once('/').map_or(*name, |(_, rest)| rest));
+        if let Some(header) = arena.load(&beside)? {
+            headers.push(header);
+        } else if let Some(path) = search_path.locate(name) {
+            headers.extend(arena.load(&path)?);
+        }
     }
     Ok(headers)
 }
 
-fn find_main_header(preset: &Preset, search_path: &SearchPath) -> Result<PathBuf, Diagnostic> {
+fn find_main_header<'a>(
+    preset: &Preset,
+    search_path: &SearchPath,
+    arena: &'a Arena,
+) -> Result<&'a Source, Diagnostic> {
     // The folders come first, so that a release given by -I wins over the system's.
     for folder in &search_path.folders {
-        for name in &preset.header {
-            let path = folder.path.join(name);
-            if path.is_file() {
-                return Ok(path);
+        for name in preset.header {
+            if let Some(header) = arena.load(&folder.path.join(name))? {
+                return Ok(header);
             }
         }
     }
@@ -51,12 +52,14 @@ fn find_main_header(preset: &Preset, search_path: &SearchPath) -> Result<PathBuf
     Err(error.help("add ROCm's include folder with -I, or name the file with --header"))
 }
 
-/// The operand of the `#include` for each of `headers`, with its quotes or brackets.
-pub fn include_names(
+/// The operand of the `#include` for each header that no other includes, with its quotes or brackets.
+pub(super) fn include_names(
     settings: &Settings,
-    headers: &[&Source],
-    search_path: &SearchPath,
-) -> Vec<String> {
+    reading: &Reading<'_>,
+) -> Result<Vec<String>, Diagnostic> {
+    let search_path = &reading.toolchain.search_path;
+    let mut headers = reading.unit.files.entered.clone();
+    headers.retain(|header| reading.extra.is_none_or(|extra| extra.id() != header.id()));
     let mut names = settings.request.includes.clone();
     let is_named =
         |header: &Source| settings.request.headers.iter().any(|path| path == header.path());
@@ -82,7 +85,10 @@ pub fn include_names(
             }
         });
     }
-    names
+    for name in &names {
+        check_include(name)?;
+    }
+    Ok(names)
 }
 
 /// Which of the preset's spellings stands for `header`, if any does.
@@ -92,9 +98,9 @@ fn main_spelling(
     header: &Path,
     is_on_search_path: bool,
     search_path: &SearchPath,
-) -> Option<&'static String> {
+) -> Option<&'static &'static str> {
     let real = header.canonicalize().ok();
-    let leads_here = |name: &&String| {
+    let leads_here = |name: &&&str| {
         search_path.locate(name).is_some_and(|found| found.canonicalize().ok() == real)
     };
     if let Some(name) = preset.header.iter().find(leads_here) {
@@ -111,7 +117,7 @@ fn main_spelling(
 }
 
 /// The folder that holds `file`, with links followed. The file itself may be a link to elsewhere.
-pub fn real_folder(file: &Path) -> Option<PathBuf> {
+pub(super) fn real_folder(file: &Path) -> Option<PathBuf> {
     std::path::absolute(file).ok()?.parent()?.canonicalize().ok()
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 #ifdef __cplusplus
 #define _Bool bool
-#else
+#elif __STDC_VERSION__ < 202000L
 #define bool _Bool
 #define true 1
 #define false 0

@@ -2,35 +2,28 @@
 
 use std::path::Path;
 
-use rocm_gen_cfront::{Inclusion, Mention, Unit, Unreadable};
+use rocm_gen_cfront::{Inclusion, Language, Mention, Unit, Unreadable};
 use rocm_gen_parse::c::Token;
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
 use rustc_hash::FxHashSet;
 
-use crate::Settings;
-use crate::ownership::FileSet;
+use super::select::Rejection;
+use super::{Criteria, FileSet, Reading};
 use crate::presets::Preset;
-use crate::select::{Criteria, Rejection};
-
-/// Each missing symbol is work for the library's author, so far more are shown than in a warning.
-pub const MOST_LISTED: usize = 200;
-
-/// Adds the full list to an error that names only the first few of `names`.
-pub fn with_all_names(error: Diagnostic, names: &[&str]) -> Diagnostic {
-    if first_few(names).contains(&format!("`{}`", names[names.len() - 1])) {
-        return error;
-    }
-    let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
-    error.help(format!("they are {}{more}", names[..names.len().min(MOST_LISTED)].join(", ")))
-}
+use crate::word_lists::GENERATED_HEADERS;
+use crate::{Settings, Symbol};
 
 /// Warns of the includes that are not found and may hold a part of the API.
-pub fn missing_includes(unit: &Unit<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
+pub(super) fn missing_includes(
+    readings: &[Reading<'_>],
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+) {
     let mut seen = FxHashSet::default();
-    let missing: Vec<&Inclusion<'_>> = unit
-        .files
-        .missing()
+    let missing: Vec<&Inclusion<'_>> = readings
+        .iter()
+        .flat_map(|reading| reading.unit.files.missing())
         .filter(|missing| {
             may_hold_api(&missing.header.name, settings) && seen.insert(&missing.header.name)
         })
@@ -42,7 +35,8 @@ pub fn missing_includes(unit: &Unit<'_>, settings: &Settings, diagnostics: &mut 
         "is not found, so whatever it declares",
         "are not found, so whatever they declare",
     );
-    let warning = first.span.warning(format!("{} {rest} is left out", first_few(&names)));
+    let warning =
+        first.directive.span().warning(format!("{} {rest} is left out", first_few(&names)));
     diagnostics.push(warning.help(by_number(
         names.len(),
         "add its folder with -I",
@@ -53,7 +47,7 @@ pub fn missing_includes(unit: &Unit<'_>, settings: &Settings, diagnostics: &mut 
 /// Export and version headers are absent at configure time, and other ROCm libraries' may be.
 fn may_hold_api(include: &str, settings: &Settings) -> bool {
     let stem = folder::stem(Path::new(include)).to_lowercase();
-    if ["export", "exports", "version"].iter().any(|ending| stem.ends_with(ending)) {
+    if GENERATED_HEADERS.iter().any(|ending| stem.ends_with(ending)) {
         return false;
     }
     let Some((top, _)) = include.split_once('/') else { return true };
@@ -68,25 +62,71 @@ fn may_hold_api(include: &str, settings: &Settings) -> bool {
 }
 
 /// Reports what a reader of the library's headers would expect in the API, and is not there.
-pub struct LeftOut<'r> {
+pub(super) struct LeftOut<'r> {
     pub criteria: &'r Criteria<'r>,
     /// The headers that have a part of the API.
     pub api_files: &'r FileSet,
 }
 
 impl LeftOut<'_> {
+    pub fn report(
+        &self,
+        readings: &[Reading<'_>],
+        symbols: &[Symbol<'_>],
+        diagnostics: &mut Diagnostics,
+    ) {
+        let main = &readings[0].unit;
+        self.rejected(readings, symbols, diagnostics);
+        for reading in readings {
+            self.cxx_only(&reading.unit, diagnostics);
+        }
+        self.unknown_types(main, diagnostics);
+        self.unreadable(readings, diagnostics);
+        let is_mangled = |symbol: &Symbol<'_>| symbol.link_name.linkage == Language::Cxx;
+        match symbols.iter().find(|symbol| symbol.signature().is_some()) {
+            Some(first) if symbols.iter().all(is_mangled) => {
+                let message = "the header is C++ and no function is `extern \"C\"`, so all get C++ symbol names";
+                diagnostics.push(
+                    first
+                        .place
+                        .warning(message)
+                        .help("if the library is written in C, pass --extern-c"),
+                );
+            }
+            None if symbols.is_empty() && diagnostics.check().is_ok() => {
+                diagnostics.push(nothing_found(self.criteria, readings[0].headers[0].path()));
+            }
+            _ => {}
+        }
+    }
+
     fn is_in_own_header(&self, name: &Token<'_>) -> bool {
         let file = name.span().source;
         self.api_files.contains(file) || self.criteria.own.contains(file)
     }
 
-    pub fn rejected(
+    fn rejected(
         &self,
-        mut rejected: Vec<(Rejection, Token<'_>)>,
+        readings: &[Reading<'_>],
+        symbols: &[Symbol<'_>],
         diagnostics: &mut Diagnostics,
     ) {
+        let mut rejected = Vec::new();
+        let mut seen = FxHashSet::default();
+        for object in readings.iter().flat_map(|reading| &reading.unit.declarations.objects) {
+            if let Some(rejection) = self.criteria.rejection(object)
+                && self.criteria.is_candidate(object)
+                && (!object.scopes.is_empty()
+                    || symbols
+                        .binary_search_by_key(&object.name.text, |symbol| symbol.name)
+                        .is_err())
+                && seen.insert(object.name.text)
+            {
+                rejected.push((rejection, object.name));
+            }
+        }
         let other_prefixes =
-            self.criteria.settings.preset.map_or(&[][..], |preset| &preset.other_prefixes);
+            self.criteria.settings.preset.map_or(&[][..], |preset| preset.other_prefixes);
         rejected.retain(|(rejection, name)| {
             let is_expected = match rejection {
                 Rejection::LacksPrefix | Rejection::LacksMacro => self.is_in_own_header(name),
@@ -149,11 +189,11 @@ impl LeftOut<'_> {
         let resembles_api =
             (mention.is_marked || prefixed.is_some()) && self.is_in_own_header(&name);
         let is_api = resembles_api || self.criteria.rejects(&name, mention.is_marked).is_none();
-        let is_excluded = mention.names.iter().any(|name| settings.excludes(name.text));
+        let is_excluded = mention.names.iter().any(|name| settings.exclusions.has(name.text));
         if is_api && !is_excluded { Some(name) } else { None }
     }
 
-    pub fn cxx_only(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+    fn cxx_only(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
         let names: Vec<Token<'_>> = unit
             .declarations
             .cxx_only
@@ -171,12 +211,17 @@ impl LeftOut<'_> {
             .push(first.span().warning(message).help("say with --exclude that this is meant"));
     }
 
-    pub fn unreadable(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+    fn unreadable(&self, readings: &[Reading<'_>], diagnostics: &mut Diagnostics) {
         let is_api = |unreadable: &&Unreadable<'_>| {
             !unreadable.is_local && self.api_name(&unreadable.mention).is_some()
         };
+        let main = &readings[0].unit;
         let mut unreadable: Vec<&Unreadable<'_>> =
-            unit.declarations.unreadable.iter().filter(is_api).collect();
+            main.declarations.unreadable.iter().filter(is_api).collect();
+        for other in &readings[1..] {
+            let others = other.unit.declarations.unreadable.iter().filter(is_api);
+            unreadable.extend(others.filter(|unreadable| !main.files.has_read(&unreadable.start)));
+        }
         let mut reasons: Vec<&str> = Vec::new();
         for Unreadable { fault, .. } in &unreadable {
             if !reasons.contains(&fault.reason) {
@@ -203,12 +248,13 @@ impl LeftOut<'_> {
     }
 
     /// Warns of undeclared types, unless a header that was not read may well declare them.
-    pub fn unknown_types(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
+    fn unknown_types(&self, unit: &Unit<'_>, diagnostics: &mut Diagnostics) {
         if !unit.files.is_complete() {
             return;
         }
         let mut names = unit.declarations.unknown_types.clone();
-        names.retain(|name| self.api_files.contains(name.span().source));
+        let mut seen = FxHashSet::default();
+        names.retain(|name| self.api_files.contains(name.source) && seen.insert(name.text));
         let Some(first) = names.first() else { return };
         let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
         let rest = by_number(
@@ -243,7 +289,7 @@ fn other_libraries(names: &[Token<'_>]) -> Diagnostic {
     .help("add a header of this library with another --header, or select by --prefix")
 }
 
-pub fn nothing_found(criteria: &Criteria<'_>, header: &Path) -> Diagnostic {
+fn nothing_found(criteria: &Criteria<'_>, header: &Path) -> Diagnostic {
     let request = &criteria.settings.request;
     let mut conditions = Vec::new();
     if !request.export_macros.is_empty() {

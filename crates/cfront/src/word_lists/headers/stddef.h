@@ -8,5 +8,8 @@ typedef decltype(nullptr) nullptr_t;
 #else
 typedef __WCHAR_TYPE__ wchar_t;
 #define NULL ((void*)0)
+#if __STDC_VERSION__ >= 202000L
+typedef __typeof__(nullptr) nullptr_t;
+#endif
 #endif
 #define offsetof(type, member) __builtin_offsetof(type, member)

@@ -2,29 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_cfront::{Folder, Inclusion, Unit, is_installation};
-use rocm_gen_parse::{Source, folder};
+use rocm_gen_cfront::{Folder, Inclusion, is_installation};
+use rocm_gen_parse::{Source, SourceId, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::headers::real_folder;
-use crate::words::words;
+use super::Reading;
+use super::headers::real_folder;
+use crate::words;
 
-/// A set of files, each by its place in memory.
+/// A set of files.
 #[derive(Clone, Default)]
-pub struct FileSet(FxHashSet<*const Source>);
+pub(super) struct FileSet(FxHashSet<SourceId>);
 
 impl FileSet {
     pub fn insert(&mut self, file: &Source) -> bool {
-        self.0.insert(file)
+        self.0.insert(file.id())
     }
 
     pub fn contains(&self, file: &Source) -> bool {
-        self.0.contains(&std::ptr::from_ref(file))
+        self.0.contains(&file.id())
     }
 
-    /// Adds `named`, and the same files as `unit` has reached them through includes.
-    pub fn add_named(&mut self, named: &[&Source], unit: &Unit<'_>) {
-        for header in named {
+    /// Adds the headers that were asked for, and the same files as includes have reached them.
+    pub fn add_named(&mut self, reading: &Reading<'_>) {
+        let Reading { headers: named, extra, unit, .. } = reading;
+        for header in named.iter().chain(extra) {
             self.insert(header);
         }
         for found in unit.files.inclusions.iter().filter_map(|inclusion| inclusion.found) {
@@ -56,19 +58,22 @@ enum FolderKind {
 }
 
 /// The names of the functions that each file declares.
-type NamesByFile<'a> = FxHashMap<*const Source, Vec<&'a str>>;
+type NamesByFile<'a> = FxHashMap<SourceId, Vec<&'a str>>;
 
-/// Adds the headers of `unit` that belong to the library which `named` are the headers of.
-pub fn add_own_headers(own: &mut FileSet, named: &[&Source], unit: &Unit<'_>) {
-    own.add_named(named, unit);
+/// Adds the headers that belong to the same library as those that were asked for.
+pub(super) fn add_own_headers(own: &mut FileSet, reading: &Reading<'_>) {
+    let Reading { headers: named, unit, toolchain, .. } = reading;
+    own.add_named(reading);
     if unit.files.inclusions.is_empty() {
         return;
     }
     let mut names = NamesByFile::default();
-    for function in unit.functions {
-        names.entry(function.name.span().source).or_default().push(function.name.text);
+    for function in
+        unit.declarations.objects.iter().filter(|object| object.ty.as_function().is_some())
+    {
+        names.entry(function.name.source.id()).or_default().push(function.name.text);
     }
-    let folders = &unit.files.search_path.folders;
+    let folders = &toolchain.search_path.folders;
     let homes: Vec<Home> =
         named.iter().filter_map(|header| Home::new(header, folders, &names)).collect();
     // No other library would include this one's header from a header that this one includes.
@@ -76,7 +81,7 @@ pub fn add_own_headers(own: &mut FileSet, named: &[&Source], unit: &Unit<'_>) {
     for inclusion in
         unit.files.inclusions.iter().filter(|inclusion| inclusion.found.is_some_and(is_named))
     {
-        own.insert(inclusion.span.source);
+        own.insert(inclusion.directive.source);
     }
     let mut real_folders = FxHashMap::default();
     for inclusion in &unit.files.inclusions {
@@ -87,7 +92,7 @@ pub fn add_own_headers(own: &mut FileSet, named: &[&Source], unit: &Unit<'_>) {
         let candidate = Candidate {
             inclusion,
             folder,
-            is_included_by_own: own.contains(inclusion.span.source),
+            is_included_by_own: own.contains(inclusion.directive.source),
             first_word: usual_first_word(&names, file),
         };
         if homes.iter().any(|home| home.owns(&candidate, folders)) {
@@ -131,8 +136,9 @@ impl Home {
             // Generated headers, and those for one processor, lie in a folder of the same name.
             let is_searched =
                 search_path.iter().any(|searched| searched.real_path == candidate.folder);
-            let is_twin = !is_searched && candidate.folder.file_name() == self.folder.file_name();
-            return is_below || is_twin || top.is_some_and(|top| self.folder.ends_with(top));
+            let is_counterpart =
+                !is_searched && candidate.folder.file_name() == self.folder.file_name();
+            return is_below || is_counterpart || top.is_some_and(|top| self.folder.ends_with(top));
         }
         let is_in_system = search_path.iter().any(|searched| {
             searched.is_system && candidate.folder.starts_with(&searched.real_path)
@@ -161,7 +167,7 @@ fn plain_stem(name: &str) -> String {
 
 /// The word that most functions of `file` start with; of several, the first in the alphabet.
 fn usual_first_word(names: &NamesByFile<'_>, file: &Source) -> Option<String> {
-    let names = names.get(&std::ptr::from_ref(file))?;
+    let names = names.get(&file.id())?;
     let mut first_words: Vec<String> =
         names.iter().filter_map(|name| words(name).into_iter().next()).collect();
     first_words.sort_unstable();

@@ -1,0 +1,72 @@
+//! The words that decide what a stub does. A name is split into words, whatever its style.
+
+/// The last words of a name.
+pub(crate) type Ending = &'static [&'static str];
+
+/// How the name of an enumerator ends that says that all went well.
+#[rustfmt::skip]
+pub(crate) const SUCCESS: &[Ending] = &[
+    &["ok"], &["okay"], &["success"], &["successful"], &["succeeded"], &["good"], &["noerror"],
+    &["noerr"], &["no", "error"], &["no", "err"], &["error", "none"], &["err", "none"],
+];
+
+/// The endings among those that say the opposite.
+pub(crate) const NO_SUCCESS: &[Ending] = &[&["not", "ok"]];
+
+/// How the names of general failures end, the most fitting first.
+#[rustfmt::skip]
+pub(crate) const FAILURE_ENDINGS: &[&[Ending]] = &[
+    &[&["not", "supported"], &["unsupported"], &["notsupported"], &["notsup"], &["enotsup"]],
+    &[&["not", "implemented"], &["unimplemented"], &["notimplemented"], &["not", "built", "in"]],
+    &[&["internal", "error"], &["error", "internal"]],
+    &[&["error"], &["err"], &["failure"], &["failed"], &["fail"], &["fatal"]],
+];
+
+/// The words that make an enumerator a failure with a cause of its own.
+#[rustfmt::skip]
+pub(crate) const CAUSES: &[&str] = &[
+    "error", "err", "failure", "failed", "fail", "invalid", "bad", "unsupported", "unavailable",
+    "illegal", "denied", "corrupt", "nomem", "enomem", "einval", "eio", "oom",
+];
+
+/// The endings that do the same.
+pub(crate) const CAUSE_ENDINGS: &[Ending] =
+    &[&["not", "found"], &["of", "memory"], &["no", "memory"]];
+
+/// The last words of an enumerator that only marks a place among the others.
+pub(crate) const MARKERS: &[&str] = &["last", "max", "min", "count", "first", "end", "base"];
+
+/// The words of an enumerator after which a caller may go on.
+pub(crate) const NOT_FINAL: &[&str] =
+    &["warn", "warning", "info", "again", "retry", "pending", "force"];
+
+/// The last word of a type that reports failure. One of four letters or more may end a longer word.
+#[rustfmt::skip]
+pub(crate) const STATUS_TYPES: &[&str] = &[
+    "status", "error", "errors", "err", "errno", "result", "res", "ret", "return", "rc", "code",
+];
+
+/// The words that may follow it.
+pub(crate) const TYPE_SUFFIXES: &[&str] = &["t", "e", "enum", "type"];
+
+/// The words of a parameter that reports failure.
+pub(crate) const STATUS_PARAMETERS: &[&str] =
+    &["err", "error", "errcode", "errorcode", "errnum", "errp", "perr", "status"];
+
+/// The words that make such a parameter something else, as in `error_offset`.
+pub(crate) const NO_STATUS_PARAMETERS: &[&str] =
+    &["offset", "pos", "line", "len", "length", "size", "count", "num", "fd"];
+
+/// How a word ends in the name of a library's own truth value.
+pub(crate) const BOOLEANS: &[&str] = &["bool", "boolean", "bool32"];
+
+/// The system's typedefs that are the same on all processors whose pointers and `long` are.
+#[rustfmt::skip]
+pub(crate) const PORTABLE_TYPES: &[&str] = &[
+    "int8_t", "int16_t", "int32_t", "int64_t", "intptr_t", "intmax_t", "ptrdiff_t", "ssize_t",
+    "uint8_t", "uint16_t", "uint32_t", "uint64_t", "uintptr_t", "uintmax_t", "size_t", "off_t",
+    "time_t", "pid_t", "va_list",
+];
+
+/// The symbols that linkers add by themselves.
+pub(crate) const LINKER_SYMBOLS: &[&str] = &["_init", "_fini", "_edata", "_end", "__bss_start"];
