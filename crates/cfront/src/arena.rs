@@ -49,7 +49,6 @@ impl Arena {
     }
 
     /// Keeps a value that needs no dropping.
-    #[expect(clippy::mut_from_ref, reason = "each call gives new memory")]
     pub fn keep<T>(&self, value: T) -> &mut T {
         self.values.get_or_default().alloc(value)
     }

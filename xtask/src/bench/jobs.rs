@@ -139,8 +139,10 @@ fn reading() -> Vec<Job> {
     ] {
         let input = format!("{HIP_OPTIONS} debian/usr/include/{header}");
         let list = format!("stub list {HIP_OPTIONS} --header debian/usr/include/{header}");
-        let clang = format!("clang++ -fsyntax-only -x c++ {input}");
-        jobs.push(Job::new(name, &list).against("clang++ -fsyntax-only", &clang));
+        // C is the faster to compile, but rocRAND's header is not valid C.
+        let language = if name.contains("rocRAND") { "-x c++" } else { "-x c -std=c2x" };
+        let clang = format!("clang -fsyntax-only {language} {input}");
+        jobs.push(Job::new(name, &list).against("clang -fsyntax-only", &clang));
     }
     jobs
 }
@@ -159,7 +161,17 @@ fn building() -> Vec<Job> {
         Job::of_program(name, &format!("sh -c '{script}'"))
             .against("the header alone", &header_alone)
     };
+    let by_cmake = |name, target: &str| {
+        let header_alone =
+            format!("{COMPILE} {HIP_OPTIONS} -include {HIPSPARSE_HEADER} -x c /dev/null");
+        let job = Job::of_program(name, &format!("ninja -C project/build {target}"));
+        Job { before_each: "ninja -C project/build -t clean", ..job }
+            .after(CONFIGURE_HIPSPARSE)
+            .against("the header alone", &header_alone)
+    };
     vec![
+        by_cmake("build a loader by CMake, hipSPARSE", "loader"),
+        by_cmake("build a stub by CMake, hipSPARSE", "stub"),
         build("build a loader, hipSPARSE", LOADER, HIPSPARSE_HEADER),
         build("build a loader, large header", LOADER, "in/api/large.h"),
         build("build a loader, small header", LOADER, "in/api/small.h"),
@@ -171,6 +183,17 @@ fn building() -> Vec<Job> {
             .against("linked directly", "calls/direct"),
     ]
 }
+
+/// A project in C and C++, with all of CMake's defaults.
+const CONFIGURE_HIPSPARSE: &str = r#"./rocm-gen cmake --output project/package
+    echo "cmake_minimum_required(VERSION 3.21)
+        project(p C CXX)
+        find_package(RocmGen REQUIRED)
+        include_directories($PWD/debian/usr/include)
+        rocm_gen_stub_library(stub API hipsparse ALL)
+        rocm_gen_stub_library(loader API hipsparse LOADER libhipsparse.so.0)" > project/CMakeLists.txt
+    cmake -G Ninja -S project -B project/build -DRocmGen_DIR=$PWD/project/package \
+        -DRocmGen_EXECUTABLE=$PWD/rocm-gen"#;
 
 /// One program that calls a function in a loop, linked directly and through a loader.
 const BUILD_CALLERS: &str = r#"mkdir -p calls && cd calls
