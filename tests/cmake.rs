@@ -416,3 +416,19 @@ fn the_cmake_of_ubuntu_22_04_works() {
 fn the_newest_cmake_works_with_short_object_folders() {
     check_release("newest", "-DCMAKE_INTERMEDIATE_DIR_STRATEGY=SHORT");
 }
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn one_run_of_ninja_gives_each_configuration_its_own_api() {
+    let project = conditional_project(
+        "C",
+        "rocm_gen_stub_library(two HEADER inc/xy.h)\nrocm_gen_stub_coverage(coverage LIBRARY two)",
+    );
+    configure(
+        &project,
+        "-G 'Ninja Multi-Config' -DCMAKE_C_COMPILER=gcc -DCMAKE_CROSS_CONFIGS=all -DCMAKE_DEFAULT_CONFIGS=all",
+    );
+    assert_eq!(built_api(&project, "Release/libtwo.so"), "xy_a xy_release");
+    assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
+    assert!(project.ok("cmake --build b").contains("no work to do"));
+}

@@ -19,8 +19,9 @@ function(rocm_gen_abi_check name)
 
   # This target is never built. It is there so that CMake works out a compile command.
   set(source_name ${name}_flags.${extension})
-  file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${source_name}" CONTENT "")
-  add_library(${name}_flags OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${source_name}")
+  _rocm_gen_flagged_path(source ${source_name})
+  file(GENERATE OUTPUT "${source}" CONTENT "")
+  add_library(${name}_flags OBJECT EXCLUDE_FROM_ALL "${source}")
   set_target_properties(${name}_flags PROPERTIES UNITY_BUILD FALSE)
   _rocm_gen_stub_usage(${name}_flags PRIVATE)
   if(arg_LIBRARY)

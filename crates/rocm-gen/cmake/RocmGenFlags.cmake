@@ -10,14 +10,31 @@ function(_rocm_gen_flags_of target language source_name)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS TRUE)
     set(flags_file "${CMAKE_BINARY_DIR}/compile_commands.json")
     # Other targets and configurations may compile the same source, so each command gets a mark.
-    set(source "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${source_name}")
-    set_source_files_properties("${source}" PROPERTIES
+    _rocm_gen_set_source_properties("${source_name}"
       COMPILE_DEFINITIONS "ROCM_GEN_TARGET=$<TARGET_PROPERTY:NAME>.$<CONFIG>.")
     set(flags_options "--compile-commands=${flags_file}"
       "--compiled-as=ROCM_GEN_TARGET=${target}.$<CONFIG>." "--compiled-as=/${source_name}")
   endif()
   set(flags_file "${flags_file}" PARENT_SCOPE)
   set(flags_options "${flags_options}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the path of a file that depends on the flags. One run of Ninja may build several
+# configurations, so there each has its own.
+function(_rocm_gen_flagged_path out file_name)
+  if(CMAKE_GENERATOR STREQUAL "Ninja Multi-Config" AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
+    set(file_name "$<CONFIG>/${file_name}")
+  endif()
+  set(${out} "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${file_name}" PARENT_SCOPE)
+endfunction()
+
+# Gives the properties among ARGN to that file, in each configuration.
+function(_rocm_gen_set_source_properties file_name)
+  _rocm_gen_flagged_path(path "${file_name}")
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "")
+    string(REPLACE "$<CONFIG>" "${config}" file "${path}")
+    set_source_files_properties("${file}" PROPERTIES ${ARGN})
+  endforeach()
 endfunction()
 
 # Sets `exports_macro` to what CMake defines while it builds `target`, as a generator expression.
@@ -68,6 +85,10 @@ macro(_rocm_gen_rebuild_flags target language)
     set(values "$<TARGET_PROPERTY:${target},${property}>")
     string(APPEND text "$<$<BOOL:${values}>:${flag}$<JOIN:${values},\n${flag}>\n>")
   endforeach()
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.16)
+    set(files "$<FILTER:$<TARGET_PROPERTY:${target},PRECOMPILE_HEADERS>,INCLUDE,^(/|.:)>")
+    string(APPEND text "$<$<BOOL:${files}>:-include\n$<JOIN:${files},\n-include\n>\n>")
+  endif()
   # A target's version script and its source share the file, which may be generated only once.
   get_property(is_generated TARGET ${target} PROPERTY ROCM_GEN_HAS_FLAGS_FILE)
   if(NOT is_generated)

@@ -78,6 +78,11 @@ function(_rocm_gen_rule name)
   set(list_file "${base}-$<CONFIG>.inputs")
   file(GENERATE OUTPUT "${list_file}" CONTENT "${rule_INPUTS}\n${rule_ARGS}\n")
 
+  # Where each configuration has its own output, Ninja may make it from another one's build file.
+  if(rule_OUTPUTS MATCHES "\\$<CONFIG>")
+    string(APPEND base "-$<CONFIG>")
+  endif()
+
   set(tracking "")
   if(rule_FOLLOW_INCLUDES AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
     list(APPEND rule_ARGS "--depfile=${base}.d" --depfile-format=ninja)
@@ -96,10 +101,14 @@ function(_rocm_gen_rule name)
     list(APPEND rule_INPUTS ${neighbours})
   endif()
 
+  list(APPEND rule_ARGS --quiet "--stamp=${base}.stamp")
+  if(base MATCHES "\\$<CONFIG>")
+    string(REPLACE "$<CONFIG>" "$<OUTPUT_CONFIG:$<CONFIG>>" rule_ARGS "${rule_ARGS}")
+  endif()
   add_custom_command(
     OUTPUT "${base}.stamp"
     BYPRODUCTS ${rule_OUTPUTS}
-    COMMAND RocmGen::rocm-gen ${rule_ARGS} --quiet "--stamp=${base}.stamp"
+    COMMAND RocmGen::rocm-gen ${rule_ARGS}
     ${tracking}
     DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

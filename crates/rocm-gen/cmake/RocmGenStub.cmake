@@ -40,7 +40,7 @@ endmacro()
 # to its path. The header is read as `target` compiles its source `compiled_as`.
 function(_rocm_gen_stub_output out target file_name compiled_as)
   string(MAKE_C_IDENTIFIER "${file_name}" rule)
-  set(file "${CMAKE_CURRENT_BINARY_DIR}/rocm-gen/${file_name}")
+  _rocm_gen_flagged_path(file "${file_name}")
   _rocm_gen_flags_of(${target} ${arg_LANGUAGE} "${compiled_as}")
   _rocm_gen_rule(${rule} FOLLOW_INCLUDES
     INPUTS ${arg_HEADER} "${flags_file}" OUTPUTS "${file}" COMMENT "Generating ${file_name}"
@@ -54,7 +54,7 @@ function(_rocm_gen_use_generated target file)
   get_filename_component(file_name "${file}" NAME)
   string(MAKE_C_IDENTIFIER "${file_name}" rule)
   # In a unity build, it would have no command of its own to take the flags from.
-  set_source_files_properties("${file}" PROPERTIES GENERATED TRUE SKIP_UNITY_BUILD_INCLUSION TRUE)
+  _rocm_gen_set_source_properties("${file_name}" GENERATED TRUE SKIP_UNITY_BUILD_INCLUSION TRUE)
   add_dependencies(${target} ${rule})
 endfunction()
 
