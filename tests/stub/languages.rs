@@ -36,6 +36,7 @@ fn syntax_that_only_c_has_is_read() {
     for declaration in [
         "xy_status xy_a(char* restrict text, char* restrict* end);",
         "xy_status xy_a(_Bool flag);",
+        "xy_status xy_a(int n, int rows[*][*]);",
         "xy_status xy_a(int n, const int values[static n], int rows[n][n]);",
         "xy_status xy_a(int class, int new, void (*delete)(void* this));",
         "struct xy_list { struct xy_list* new; int private, template; };\nxy_status xy_a(struct xy_list list);",
@@ -216,4 +217,10 @@ fn the_coverage_program_can_be_c() {
             "{STUB} -o stub.c; cc {STRICT} -Iinc -O2 -flto {source} stub.c && ./a.out"
         ));
     }
+}
+
+#[test]
+fn a_function_that_a_plain_header_has_for_cxx_alone_keeps_its_cxx_symbol() {
+    let project = plain_c("void xy_a(int);\n#ifdef __cplusplus\nvoid xy_b(int& value);\n#endif");
+    assert_eq!(defined(&project, "stub.cpp"), ["_Z4xy_ai", "_Z4xy_bRi", "xy_a"]);
 }

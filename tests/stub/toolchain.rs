@@ -189,6 +189,7 @@ fn a_source_without_the_header_compiles_only_where_its_types_hold() {
     for (types, holds_on_aarch64) in [
         ("#include <stdint.h>\ntypedef int64_t xy_size;", true),
         ("#include <stddef.h>\ntypedef wchar_t xy_size;", false),
+        ("typedef long double xy_size;", false),
         (by_processor, false),
     ] {
         let project = c_api(&format!("{types}\nxy_size xy_count(void);"));
@@ -252,5 +253,97 @@ fn a_macro_in_pragma_pack_means_what_it_does_to_the_compiler() {
     for compiler in compilers() {
         let reading = format!("--header all.h --compiler {compiler}");
         assert_eq!(super::layouts::check(&project, &reading, &format!("{compiler} -xc")), 3);
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn has_include_finds_just_what_the_compiler_finds() {
+    let headers = ["arm_neon.h", "immintrin.h", "intrin.h", "windows.h", "stddef.h", "vector"];
+    let mut declarations = String::new();
+    for (index, header) in headers.iter().chain(&["tr1/memory"]).enumerate() {
+        declarations += &format!("#if __has_include(<{header}>)\nvoid xy_{index}(void);\n#endif\n");
+    }
+    let project = c_api(&declarations);
+    let by_compiler = project.ok("g++ -E -P -x c++ inc/xy.h | grep -o 'xy_[0-9]'");
+    assert_eq!(listed(&project, "--compiler g++"), words(&by_compiler));
+    assert_eq!(listed(&project, "--target aarch64-linux-gnu"), ["xy_0", "xy_4", "xy_5"]);
+}
+
+#[test]
+fn flags_take_effect_in_the_compilers_order() {
+    let project =
+        conditional(&[("a", "defined A"), ("b", "defined B"), ("new", "__cplusplus > 201703L")]);
+    project.write("macros.h", "#define B\nvoid xy_dropped(void);");
+    for compiler in ["cc ", ""] {
+        let flags = format!("--compiler='{compiler}-Wp,-DA -UA -imacros macros.h -std=c++20'");
+        let options = format!("{flags} --std c11 --prefix xy_");
+        assert_eq!(listed(&project, &options), ["xy_a", "xy_all", "xy_b", "xy_new"]);
+    }
+}
+
+#[test]
+fn a_layout_flag_counts_that_a_wrapper_adds() {
+    let project = c_api("xy_status xy_all(void);");
+    for compiler in compilers() {
+        project.write("wrapper", format!("#!/bin/sh\nexec {compiler} -fshort-enums \"$@\"\n"));
+        project.ok("chmod +x wrapper; rocm-gen stub --header inc/xy.h --compiler ./wrapper --mode abi -o abi.yaml");
+        assert!(project.read("abi.yaml").contains("kind: enum\n    size: 1\n"));
+    }
+}
+
+#[test]
+fn clang_cl_has_its_own_answers_or_none() {
+    let project = conditional(&[
+        ("fast", "defined __OPTIMIZE__"),
+        ("imports", "__has_declspec_attribute(dllimport)"),
+        ("old", "_MSC_VER == 1910"),
+    ]);
+    let options = "--compiler 'clang-cl /O2 -fms-compatibility-version=19.10'";
+    assert_eq!(listed(&project, options), ["xy_all", "xy_fast", "xy_imports", "xy_old"]);
+    conditional(&[("rare", "__has_feature(rare)")])
+        .fails(&format!("rocm-gen stub list --header inc/xy.h {options}"), &["only a compiler"]);
+}
+
+#[test]
+fn an_error_in_a_cxx_build_stops_the_run() {
+    let project = c_api("void xy_all(void);\n#ifdef __cplusplus\n#error configure first\n#endif");
+    let options = compiled_by(&project, "c++", "a.cpp");
+    project.fails(&format!("rocm-gen stub list --header inc/xy.h {options}"), &["configure first"]);
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_kernel_is_left_out_aloud_and_a_function_for_both_sides_is_defined() {
+    let project = c_api(
+        "__attribute__((global)) void xy_kernel(int*);\n__attribute__((host, device)) xy_status xy_both(int);",
+    );
+    let compiler = "clang -x hip --cuda-host-only -nogpuinc -nogpulib";
+    let stub =
+        format!("rocm-gen stub --header inc/xy.h --compiler '{compiler}' --mode stub -o stub.cpp");
+    project.warns(&stub, &["`xy_kernel` is left out"]);
+    assert_eq!(project.ok(&format!("{compiler} -Iinc -c stub.cpp; nm -gj stub.o")), "xy_both\n");
+}
+
+#[test]
+fn a_command_may_start_with_a_variable() {
+    let project = conditional(&[("extra", "defined EXTRA")]);
+    let options = compiled_by(&project, "TMPDIR=/tmp cc -DEXTRA", "a.c");
+    assert_eq!(listed(&project, &options), ["xy_all", "xy_extra"]);
+}
+
+#[test]
+fn a_layout_by_rules_that_are_not_modelled_is_unknown() {
+    for (declaration, option) in [
+        ("struct s { char a; _Alignas(8) char b; };", "--flag=-fpack-struct"),
+        ("struct s { char a; int : 0; char b; };", "--flag=-fpack-struct=2"),
+        (
+            "struct __attribute__((ms_struct)) s { char a : 2; int b : 3; };",
+            "--target aarch64-linux-gnu",
+        ),
+    ] {
+        let write = format!("rocm-gen stub --header inc/xy.h {option} --mode abi -o abi.yaml");
+        c_api(&format!("{declaration} void xy_f(struct s*);"))
+            .warns(&write, &["`struct s` is unknown"]);
     }
 }

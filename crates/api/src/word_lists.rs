@@ -24,4 +24,5 @@ pub(crate) const PROCESSOR_MACROS: &[&str] = &[
     "__aarch64", "__AARCH64", "__arm64", "_M_ARM64", "__ARM_",
     "__powerpc", "__ppc", "__PPC", "__riscv", "__loongarch", "__s390",
     "__CHAR_UNSIGNED__", "CHAR_MIN", "CHAR_MAX", "WCHAR_M", "__LDBL_", "LDBL_",
+    "__SIZEOF_", "__FLT", "__BIGGEST_ALIGNMENT__", "__GCC_HAVE_", "__MINGW",
 ];

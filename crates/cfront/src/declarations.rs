@@ -45,6 +45,10 @@ pub struct Declaration<'a> {
     pub is_noreturn: bool,
     /// Whether it is a variable of which each thread has its own.
     pub is_thread_local: bool,
+    /// Whether it is `__global__`.
+    pub is_kernel: bool,
+    /// Whether it is `__device__`, which a definition would have to repeat.
+    pub is_for_device: bool,
     /// Whether a header of the C library declares it too.
     pub is_in_c_library: bool,
 }

@@ -8,7 +8,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 use super::parser::Names;
 use super::types::Type;
 use super::{Arena, Declarations, Files, Input, Language, Preprocessor, Target, parser};
-use crate::toolchain::features::Question;
+use crate::toolchain::features::FeatureTest;
 use crate::{Preprocessed, Toolchain};
 
 /// A translation unit. What the C library, the compiler and the OS declare serves only for its types.
@@ -57,7 +57,7 @@ impl<'a> Unit<'a> {
             if rounds > FEATURE_TEST_DEPTH.value {
                 return Err(first.span().error(FEATURE_TEST_DEPTH.exceeded()));
             }
-            let questions: Vec<Question> = unanswered.keys().cloned().collect();
+            let questions: Vec<FeatureTest> = unanswered.keys().cloned().collect();
             toolchain.ask(&questions).map_err(|error| error.at(first.span()))?;
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Reading<'a> {
     /// What the preset declares after them.
     pub extra: Option<&'a Source>,
     /// The standard headers that they take for granted.
-    granted: Vec<&'static str>,
+    implied_includes: Vec<&'static str>,
 }
 
 /// The headers as all their callers see them.
@@ -109,39 +109,25 @@ impl<'a> Readings<'a> {
         settings: &Settings,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let builds_language = settings.request.flags.language();
-        let verdict = |language: Language| match outcomes.get(language) {
-            Ok(reading) => reading
-                .prelude_unless_invalid(outcomes.get(language.other()).as_ref().ok(), settings),
+        check_language_of_build(&outcomes, settings.request.flags.language(), diagnostics)?;
+        let prelude_of = |language: Language| match outcomes.get(language) {
+            Ok(reading) => {
+                reading.check_valid(outcomes.get(language.other()).as_ref().ok())?;
+                Ok(reading.prelude(settings))
+            }
             Err(NoReading::Toolchain(error) | NoReading::Headers(error)) => Err(error.clone()),
         };
-        let mut preludes = ByLanguage { c: verdict(Language::C), cxx: verdict(Language::Cxx) };
-        let is_any_read = outcomes.c.is_ok() || outcomes.cxx.is_ok();
-        for language in
-            [builds_language.unwrap_or(Language::C), builds_language.unwrap_or(Language::C).other()]
-        {
-            match outcomes.get(language) {
-                Err(NoReading::Toolchain(error))
-                    if is_any_read && builds_language != Some(language) =>
-                {
-                    let loss =
-                        format!("so what only {} callers ask for is left out", language.name());
-                    diagnostics.push(error.clone().into_warning().help(loss));
-                }
-                Err(NoReading::Toolchain(error)) => return Err(diagnostics.fail(error.clone())),
-                _ => {}
-            }
-        }
+        let mut preludes =
+            ByLanguage { c: prelude_of(Language::C), cxx: prelude_of(Language::Cxx) };
+        let is_valid_c = preludes.c.is_ok();
 
         let mut absent_files = Vec::new();
         for reading in [&outcomes.c, &outcomes.cxx].into_iter().flatten() {
             absent_files.extend_from_slice(&reading.unit.files.absent);
         }
         let valid = match (outcomes.c, outcomes.cxx) {
-            (Ok(in_c), Ok(in_cxx)) if preludes.c.is_ok() && in_cxx.may_have_callers() => {
-                vec![in_c, in_cxx]
-            }
-            (Ok(in_c), _) if preludes.c.is_ok() => vec![in_c],
+            (Ok(in_c), Ok(in_cxx)) if is_valid_c && in_cxx.may_have_callers() => vec![in_c, in_cxx],
+            (Ok(in_c), _) if is_valid_c => vec![in_c],
             (_, Ok(in_cxx)) => {
                 // Whatever is wrong with it is reported if it touches the API.
                 preludes.cxx = Ok(in_cxx.prelude(settings));
@@ -159,9 +145,7 @@ impl<'a> Readings<'a> {
     fn is_plain_c(&self, settings: &Settings) -> bool {
         let [in_c, in_cxx] = &self.valid[..] else { return false };
         // A header that takes `bool` for granted may as well be C++, and then gets both link names.
-        if in_c.granted.contains(&"stdbool.h")
-            && settings.request.flags.language() != Some(Language::C)
-        {
+        if in_c.implied_includes.contains(&"stdbool.h") {
             return false;
         }
         let criteria = Criteria::new(settings, &self.valid);
@@ -170,12 +154,39 @@ impl<'a> Readings<'a> {
             in_cxx.unit.declarations.objects.iter().filter(|object| criteria.selects(object))
         {
             let is_overload = !names.insert(object.name.text);
-            if object.linkage.language == Language::C || is_overload {
+            let is_for_cxx = in_c.unit.files.has_skipped_for_language(&object.name);
+            if object.linkage.language == Language::C || is_overload || is_for_cxx {
                 return false;
             }
         }
         in_c.unit.declarations.objects.iter().any(|object| criteria.selects(object))
     }
+}
+
+/// Fails if symbols of the language that the build compiles would be lost, and warns for the other.
+fn check_language_of_build(
+    outcomes: &ByLanguage<Result<Reading<'_>, NoReading>>,
+    of_build: Option<Language>,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), Failed> {
+    let is_any_read = outcomes.c.is_ok() || outcomes.cxx.is_ok();
+    let first = of_build.unwrap_or(Language::C);
+    for language in [first, first.other()] {
+        let Err(NoReading::Toolchain(error)) = outcomes.get(language) else { continue };
+        if !is_any_read || of_build == Some(language) {
+            return Err(diagnostics.fail(error.clone()));
+        }
+        let loss = format!("so what only {} callers ask for is left out", language.name());
+        diagnostics.push(error.clone().into_warning().help(loss));
+    }
+    // A header that stops C, on the other hand, is simply one for C++.
+    if of_build == Some(Language::Cxx)
+        && let Ok(in_cxx) = &outcomes.cxx
+        && let Some(error) = in_cxx.unit.diagnostics.first_error()
+    {
+        return Err(diagnostics.fail(error.clone()));
+    }
+    Ok(())
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -246,7 +257,7 @@ impl<'a> Reader<'_, 'a> {
         if !granted.is_empty() {
             unit = read(&granted)?;
         }
-        Ok(Reading { unit, toolchain, headers, extra: self.extra, granted })
+        Ok(Reading { unit, toolchain, headers, extra: self.extra, implied_includes: granted })
     }
 }
 
@@ -265,7 +276,7 @@ impl<'a> Reading<'a> {
     /// What makes a compiler see the headers as they were read.
     fn prelude(&self, settings: &Settings) -> String {
         let declarations = &self.unit.declarations;
-        let mut standard_headers = self.granted.clone();
+        let mut standard_headers = self.implied_includes.clone();
         // Some functions are declared only after <stdarg.h>, of which GCC's <stdio.h> takes a part.
         let signatures = declarations.objects.iter().filter_map(|object| object.ty.as_function());
         let mut parameters = signatures.flat_map(|signature| signature.parameters);
@@ -290,12 +301,8 @@ impl<'a> Reading<'a> {
         self.unit.diagnostics.check().is_ok() && self.unit.declarations.invalid.is_empty()
     }
 
-    /// A language does not accept the headers if it stumbles where the other one does not.
-    fn prelude_unless_invalid(
-        &self,
-        other: Option<&Self>,
-        settings: &Settings,
-    ) -> Result<String, Diagnostic> {
+    /// A language does not accept the headers if it has an error where the other one has none.
+    fn check_valid(&self, other: Option<&Self>) -> Result<(), Diagnostic> {
         if let Some(error) = self.unit.diagnostics.first_error() {
             return Err(error.clone());
         }
@@ -303,23 +310,23 @@ impl<'a> Reading<'a> {
         let mut shared = FxHashSet::default();
         if let Some(other) = other {
             shared.extend(other.unit.declarations.invalid.iter().map(|fault| place(fault.at)));
-            shared.extend(other.stumbles().iter().map(|fault| place(fault.at)));
+            shared.extend(other.parse_errors().iter().map(|fault| place(fault.at)));
         }
         let mut faults = self.unit.declarations.invalid.clone();
         let is_read_by_other =
             |fault: &Fault<'_>| other.is_some_and(|other| other.unit.files.has_read(&fault.at));
-        faults.extend(self.stumbles().into_iter().filter(is_read_by_other));
+        faults.extend(self.parse_errors().into_iter().filter(is_read_by_other));
         match faults.iter().find(|fault| !shared.contains(&place(fault.at))) {
             Some(Fault { at, reason }) => {
                 let language = self.unit.language.name();
                 Err(at.span().error(format!("the header is not valid {language}: {reason}")))
             }
-            None => Ok(self.prelude(settings)),
+            None => Ok(()),
         }
     }
 
     /// What could not be read or found. That may be the language's fault, or a missing header's.
-    fn stumbles(&self) -> Vec<Fault<'a>> {
+    fn parse_errors(&self) -> Vec<Fault<'a>> {
         let Unit { declarations, files, language, .. } = &self.unit;
         let mut faults = Vec::new();
         for missing in files.missing() {

@@ -167,6 +167,13 @@ impl LeftOut<'_> {
                 format!("the C library declares {} too", number("it", "them")),
                 "select by --prefix what replaces the C library's, or say with --exclude that this is meant",
             ),
+            Rejection::IsKernel => (
+                format!(
+                    "{} `__global__`, and only a GPU's compiler can define a kernel",
+                    number("it is", "they are")
+                ),
+                "say with --exclude that this is meant",
+            ),
             Rejection::InCxxNamespace => (
                 format!(
                     "{} C++ in a namespace, and no part of a C API",

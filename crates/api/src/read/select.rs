@@ -23,6 +23,7 @@ pub(super) enum Rejection {
     InOtherLibrary,
     InCLibrary,
     InCxxNamespace,
+    IsKernel,
 }
 
 impl<'s> Criteria<'s> {
@@ -75,6 +76,8 @@ impl<'s> Criteria<'s> {
             Some(rejection)
         } else if object.linkage.language == Language::Cxx && !object.scopes.is_empty() {
             Some(Rejection::InCxxNamespace)
+        } else if object.is_kernel {
+            Some(Rejection::IsKernel)
         } else if object.is_in_c_library && !self.settings.selects_by_name() {
             Some(Rejection::InCLibrary)
         } else {

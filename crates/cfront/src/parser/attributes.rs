@@ -17,6 +17,7 @@ pub(super) struct Attributes<'a> {
     pub is_alias: bool,
     pub is_for_device: bool,
     pub is_for_host: bool,
+    pub is_kernel: bool,
     pub is_hidden: Option<bool>,
     /// What `ms_struct` or `gcc_struct` says.
     pub has_ms_layout: Option<bool>,
@@ -92,7 +93,8 @@ impl<'a> Parser<'a, '_> {
             "gnu_inline" => to.is_gnu_inline = true,
             "always_inline" => to.is_always_inline = true,
             "alias" | "weakref" | "ifunc" | "selectany" => to.is_alias = true,
-            "device" | "global" | "constant" | "shared" => to.is_for_device = true,
+            "global" => to.is_kernel = true,
+            "device" | "constant" | "shared" => to.is_for_device = true,
             "host" => to.is_for_host = true,
             "visibility" => to.is_hidden = Some(is_hiding(word)),
             "ms_struct" => to.has_ms_layout = Some(true),

@@ -218,8 +218,12 @@ impl<'a> Parser<'a, '_> {
         if self.is_cxx() && (is_variable || bound.len() < written.len()) {
             self.note_fault(Fault { at: bracket, reason: "this kind of array is C's alone" });
         }
-        if bound.is_empty() || is_star {
+        if bound.is_empty() {
             return Ok(Length::Unbounded);
+        }
+        // A definition may not say `[*]`, and any length agrees with that.
+        if is_star {
+            return Ok(Length::Unknown("1"));
         }
         Ok(match self.count(bound) {
             Some(count) if !is_variable => Length::Known(count),

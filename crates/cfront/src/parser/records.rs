@@ -10,10 +10,11 @@ use super::pragmas::Packing;
 use super::specifiers::Specifiers;
 use super::tags::Tag;
 use super::undefined::is_macro_like;
+use crate::toolchain::target::Family;
 use crate::types::layout::{RecordRules, lay_out};
 use crate::types::{Alignment, Member, Record, RecordBody, Type, TypeKind};
 use crate::word_lists::keywords::Keyword;
-use crate::{Fault, Mention, System};
+use crate::{Cpu, Fault, Mention, System};
 
 /// A record's body, as far as it has been read.
 #[derive(Default)]
@@ -124,16 +125,28 @@ impl<'a> Parser<'a, '_> {
                 (false, false) => 0,
             },
         };
-        let layout = match body.doubt {
-            Some(reason) => Err(reason),
-            None if attributes.has_other_byte_order => Err("a struct has the other byte order"),
-            None => lay_out(target, &rules, &mut body.members),
-        };
         let is_plain = |is_packed: bool, alignment| !is_packed && alignment == Alignment::Natural;
         let is_laid_out_plainly = packing == Packing::Default
             && attributes.has_ms_layout.is_none()
             && is_plain(attributes.is_packed, attributes.alignment)
             && body.members.iter().all(|member| is_plain(member.is_packed, member.alignment));
+        let has_bit_fields = body.members.iter().any(|member| member.bits.is_some());
+        let layout = match body.doubt {
+            Some(reason) => Err(reason),
+            None if attributes.has_other_byte_order => Err("a struct has the other byte order"),
+            None if target.family == Family::Gcc
+                && target.packing.is_some()
+                && (!is_laid_out_plainly || has_bit_fields) =>
+            {
+                Err(
+                    "GCC's -fpack-struct has rules of its own for bit-fields, pragmas and attributes",
+                )
+            }
+            None if attributes.has_ms_layout.is_some() && target.triple.cpu != Cpu::X86_64 => {
+                Err("compilers differ on `ms_struct` for this processor")
+            }
+            None => lay_out(target, &rules, &mut body.members),
+        };
         let members = self.names.arena.keep_slice(&body.members);
         record.body.get_or_init(|| RecordBody {
             members,

@@ -98,6 +98,8 @@ impl<'a> Symbols<'a> {
                 is_marked: false,
                 is_noreturn: false,
                 is_thread_local: declared.specifiers.is_thread_local,
+                is_kernel: declared.declarator.attributes.is_kernel,
+                is_for_device: declared.declarator.attributes.is_for_device,
                 is_in_c_library: false,
             }),
             next_overload: None,

@@ -5,7 +5,7 @@ use rocm_gen_parse::c::expression::{Condition, evaluate, is_reserved};
 use rocm_gen_parse::c::{Expansion, Kind, Macros, Token, closing, spell};
 
 use super::FileStack;
-use crate::toolchain::features::Question;
+use crate::toolchain::features::FeatureTest;
 use crate::word_lists::ALWAYS_DEFINED;
 use crate::{HeaderName, Language};
 
@@ -79,10 +79,10 @@ impl<'a> FileStack<'a> {
                 return Ok(truth(name, false));
             };
             let found = self.find(&header, name.is("__has_include_next"))?;
-            return Ok(truth(name, found.is_some()));
+            return Ok(truth(name, self.finder.compiler_has(&header.name, found)));
         }
         if let Some(operator) = self.features.operator(name.text) {
-            let question = Question { operator, operand: spell(operand) };
+            let question = FeatureTest { operator, operand: spell(operand) };
             if let Some(answer) = self.features.answer(&question) {
                 return Ok(name.replaced(Kind::Number, name.source.keep(answer)));
             }

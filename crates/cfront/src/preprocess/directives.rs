@@ -9,10 +9,11 @@ use rocm_gen_parse::{Diagnostic, Diagnostics, Source, SourceId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Files;
+use super::files::SkippedBranch;
 use super::includes::{Finder, Found, HeaderName, Inclusion, Start};
 use super::open_file::{Conditional, OpenFile};
 use crate::toolchain::Dialect;
-use crate::toolchain::features::{Features, Question};
+use crate::toolchain::features::{FeatureTest, Features};
 use crate::word_lists::headers;
 use crate::{Arena, Toolchain};
 
@@ -24,6 +25,8 @@ pub(crate) enum Queued<'a> {
     Directives(&'a Source),
     /// A header that the compiler includes by itself.
     Implicit(PathBuf),
+    /// The operand of `-imacros`.
+    MacrosOnly(PathBuf),
     /// The operand of `-include`.
     Forced(PathBuf),
     /// A header that the user names.
@@ -42,12 +45,14 @@ pub(crate) struct FileStack<'a> {
     pub is_char_signed: bool,
     pub features: Features,
     /// The feature tests that have counted as 0 for want of an answer, and where each was first.
-    pub unanswered: BTreeMap<Question, Token<'a>>,
+    pub unanswered: BTreeMap<FeatureTest, Token<'a>>,
     /// The macro that guards each file, which spares reading it again.
     guards: FxHashMap<SourceId, &'a str>,
     /// The files that have said `#pragma once`, as they were found and with links followed.
     once: FxHashSet<SourceId>,
     once_paths: FxHashSet<PathBuf>,
+    /// Whether the text is that of an `-imacros` file, of which only the directives count.
+    drops_text: bool,
     include_count: usize,
     included_bytes: usize,
 }
@@ -62,6 +67,7 @@ impl<'a> Feed<'a> for FileStack<'a> {
                         return Ok(Some(pragma));
                     }
                 }
+                Some(_) if self.drops_text => self.current.is_at_top = false,
                 Some(lexeme) => {
                     self.current.is_at_top = false;
                     return Ok(Some(Token::new(self.current.source, &lexeme)));
@@ -83,7 +89,7 @@ impl<'a> FileStack<'a> {
             current: OpenFile::new(whole_file(predefined, true)),
             suspended: Vec::new(),
             queued: Vec::new(),
-            finder: Finder::new(arena, toolchain.language(), toolchain.search_path.clone()),
+            finder: Finder::new(arena, toolchain),
             dialect: toolchain.dialect,
             is_char_signed: toolchain.target.char_is_signed,
             features: toolchain.features.clone(),
@@ -93,6 +99,7 @@ impl<'a> FileStack<'a> {
             guards: FxHashMap::default(),
             once: FxHashSet::default(),
             once_paths: FxHashSet::default(),
+            drops_text: false,
             include_count: 0,
             included_bytes: 0,
         }
@@ -106,11 +113,12 @@ impl<'a> FileStack<'a> {
             return Ok(true);
         }
         while let Some(next) = self.queued.pop() {
+            self.drops_text = matches!(next, Queued::MacrosOnly(_));
             let found = match next {
                 Queued::BuiltIn(source) => whole_file(source, true),
                 Queued::Directives(source) => whole_file(source, false),
                 Queued::Implicit(path) => Found { is_system: true, ..self.find_forced(&path)? },
-                Queued::Forced(path) => self.find_forced(&path)?,
+                Queued::MacrosOnly(path) | Queued::Forced(path) => self.find_forced(&path)?,
                 Queued::Header(source) if self.has_included(source) => continue,
                 Queued::Header(source) => {
                     self.files.entered.push(source);
@@ -256,7 +264,13 @@ impl<'a> FileStack<'a> {
         macros: &mut Macros<'a>,
     ) -> Result<(), Diagnostic> {
         let mut conditional = if name.text.starts_with("if") {
-            Conditional { opening: name, has_taken_branch: false, has_else: false, guard: None }
+            Conditional {
+                opening: name,
+                has_taken_branch: false,
+                has_else: false,
+                tests_language: false,
+                guard: None,
+            }
         } else {
             let open = self.current.conditionals.pop();
             open.ok_or_else(|| name.span().error(format!("`#{}` has no `#if`", name.text)))?
@@ -276,6 +290,7 @@ impl<'a> FileStack<'a> {
                 return Err(name.span().error(format!("`#{}` follows `#else`", name.text)));
             }
             conditional.has_else = name.is("else");
+            conditional.tests_language |= operands.iter().any(|token| token.is("__cplusplus"));
             conditional.guard = match operands[..] {
                 [tested] if is_first_in_file && name.is("ifndef") => Some(tested.text),
                 _ => None,
@@ -284,7 +299,6 @@ impl<'a> FileStack<'a> {
                 let outcome = self.holds(&name, &operands, macros);
                 if self.recover(outcome, macros)? == Some(true) {
                     conditional.has_taken_branch = true;
-
                     self.current.conditionals.push(conditional);
                     return Ok(());
                 }
@@ -292,7 +306,9 @@ impl<'a> FileStack<'a> {
             let (source, start) = (self.current.source, self.current.lexer.position());
             name = self.current.skip_branch().ok_or_else(|| conditional.unclosed())?;
             if !self.current.is_system {
-                self.files.skipped.insert((source.id(), start as u32), name.offset);
+                let branch =
+                    SkippedBranch { end: name.offset, tests_language: conditional.tests_language };
+                self.files.skipped.insert((source.id(), start as u32), branch);
             }
         }
     }

@@ -23,8 +23,15 @@ pub struct Files<'a> {
     /// The names in the conditions outside the system's headers.
     pub tested_names: FxHashSet<&'a str>,
     pub(super) opened: FxHashSet<SourceId>,
-    /// For each branch that was not taken there, by its file and start, where it ends.
-    pub(super) skipped: BTreeMap<(SourceId, u32), u32>,
+    /// Each branch that was not taken there, by its file and start.
+    pub(super) skipped: BTreeMap<(SourceId, u32), SkippedBranch>,
+}
+
+#[derive(Debug)]
+pub(super) struct SkippedBranch {
+    pub end: u32,
+    /// Whether `__cplusplus` has had a say in that.
+    pub tests_language: bool,
 }
 
 impl<'a> Files<'a> {
@@ -40,8 +47,17 @@ impl<'a> Files<'a> {
 
     /// Whether this reading has passed the place of a token from another one.
     pub fn has_read(&self, token: &Token<'_>) -> bool {
+        self.opened.contains(&token.source.id()) && self.skipped_branch_at(token).is_none()
+    }
+
+    /// Whether it has left out that place because of its language.
+    pub fn has_skipped_for_language(&self, token: &Token<'_>) -> bool {
+        self.skipped_branch_at(token).is_some_and(|branch| branch.tests_language)
+    }
+
+    fn skipped_branch_at(&self, token: &Token<'_>) -> Option<&SkippedBranch> {
         let file = token.source.id();
-        let last_skipped = self.skipped.range((file, 0)..=(file, token.offset)).next_back();
-        self.opened.contains(&file) && last_skipped.is_none_or(|(_, &end)| end <= token.offset)
+        let (_, last) = self.skipped.range((file, 0)..=(file, token.offset)).next_back()?;
+        if token.offset < last.end { Some(last) } else { None }
     }
 }

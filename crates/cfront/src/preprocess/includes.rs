@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Arena;
 use crate::word_lists::headers;
-use crate::{Language, SearchPath, is_installation};
+use crate::{Language, SearchPath, Toolchain, Triple, is_installation};
 
 /// The operand of an `#include`.
 #[derive(Clone, Debug)]
@@ -74,6 +74,8 @@ pub(crate) enum Start<'p> {
 /// Searches, and remembers every path that it tried.
 pub(crate) struct Finder<'a> {
     pub arena: &'a Arena,
+    toolchain_is_asked: bool,
+    triple: Triple,
     language: Language,
     search_path: SearchPath,
     /// What the search path gave, by name and by the first folder searched.
@@ -86,14 +88,15 @@ pub(crate) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(arena: &'a Arena, language: Language, search_path: SearchPath) -> Self {
+    pub fn new(arena: &'a Arena, toolchain: &Toolchain) -> Self {
         Self {
             arena,
-            language,
-            search_path,
+            toolchain_is_asked: toolchain.is_asked(),
+            triple: toolchain.target.triple,
+            language: toolchain.language(),
+            search_path: toolchain.search_path.clone(),
             answers: FxHashMap::default(),
             stand_ins: FxHashMap::default(),
-
             absent: Vec::new(),
             has_skipped_library: false,
         }
@@ -127,6 +130,18 @@ impl<'a> Finder<'a> {
         };
         self.answers.insert(key, answer);
         Ok(answer)
+    }
+
+    /// Whether the compiler would find `name`, where the search here has ended in `found`.
+    pub fn compiler_has(&self, name: &str, found: Option<Found<'a>>) -> bool {
+        let stand_in = self.stand_ins.get(name).map(|source| source.id());
+        if found.is_some_and(|found| Some(found.source.id()) != stand_in) {
+            true
+        } else if self.toolchain_is_asked {
+            self.search_path.cxx_library.iter().any(|folder| folder.join(name).is_file())
+        } else {
+            found.is_some() && headers::is_shipped(name, self.triple)
+        }
     }
 
     fn search(&mut self, name: &str, first_folder: usize) -> Result<Option<Found<'a>>, Diagnostic> {

@@ -15,7 +15,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 use self::directives::{FileStack, Queued};
 use super::{Arena, Files};
 use crate::Toolchain;
-use crate::toolchain::features::Question;
+use crate::toolchain::features::FeatureTest;
 use crate::word_lists::headers::BUILT_IN_TYPES;
 
 /// What to read, and how.
@@ -39,7 +39,7 @@ pub struct Preprocessed<'a> {
     pub files: Files<'a>,
     /// The problems that reading went on from.
     pub diagnostics: Diagnostics,
-    pub(crate) unanswered: BTreeMap<Question, Token<'a>>,
+    pub(crate) unanswered: BTreeMap<FeatureTest, Token<'a>>,
 }
 
 /// A stream of preprocessed tokens. Includes that do not exist are skipped.
@@ -61,6 +61,7 @@ impl<'a> Preprocessor<'a> {
         let queued = &mut files.queued;
         queued.push(Queued::BuiltIn(text("<built-in>", BUILT_IN_TYPES)));
         queued.extend(toolchain.implicit_includes.iter().cloned().map(Queued::Implicit));
+        queued.extend(toolchain.macro_files.iter().cloned().map(Queued::MacrosOnly));
         queued.extend(toolchain.forced_includes.iter().cloned().map(Queued::Forced));
         queued.push(Queued::Directives(text("<prelude>", input.prelude)));
         queued.extend(input.headers.iter().map(|header| Queued::Header(header)));
@@ -139,7 +140,6 @@ impl<'a> Preprocessor<'a> {
     /// Ends the reading.
     pub fn finish(self) -> Preprocessed<'a> {
         let FileStack { finder, mut files, diagnostics, unanswered, .. } = self.expansion.feed;
-
         files.absent = finder.absent;
         files.has_skipped_library = finder.has_skipped_library;
         Preprocessed { macros: self.macros, files, diagnostics, unanswered }

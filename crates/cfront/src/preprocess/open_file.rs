@@ -22,6 +22,8 @@ pub(crate) struct Conditional<'a> {
     pub opening: Token<'a>,
     pub has_taken_branch: bool,
     pub has_else: bool,
+    /// Whether one of its conditions so far names `__cplusplus`.
+    pub tests_language: bool,
     /// The macro that it tests, if so far it looks like an include guard.
     pub guard: Option<&'a str>,
 }

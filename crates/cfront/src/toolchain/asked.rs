@@ -8,11 +8,12 @@ use std::process::{Command, Stdio};
 use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::features::{Features, Question};
-use super::flags::{Flags, MacroOption};
+use super::features::{FeatureTest, Features};
+use super::flags::{Flags, MacroOption, longest_match};
 use super::search_path::SearchPath;
 use super::standard::Language;
 use super::{Description, Toolchain, features};
+use crate::word_lists::flags::GCC_FLAGS;
 
 /// The command that asks.
 #[derive(Debug)]
@@ -75,7 +76,7 @@ impl Probe {
             arguments.push(folder.search.flag().into());
             arguments.push(std::path::absolute(&folder.path).unwrap_or_default().into());
         }
-        for option in &flags.macros {
+        for option in flags.macro_options() {
             arguments.push(match option {
                 MacroOption::Define(definition) => format!("-D{definition}").into(),
                 MacroOption::Undefine(name) => format!("-U{name}").into(),
@@ -99,7 +100,7 @@ impl Probe {
         }
     }
 
-    pub fn run(&self, questions: &[Question]) -> Result<Output, Diagnostic> {
+    pub fn run(&self, questions: &[FeatureTest]) -> Result<Output, Diagnostic> {
         let folder = tempfile::tempdir().map_err(|error| self.failure(&error))?;
         let source =
             folder.path().join(if self.language == Language::C { "probe.c" } else { "probe.cpp" });
@@ -138,7 +139,18 @@ impl Probe {
             search_path: SearchPath::listed(&quoted, &angled, &flags.folders),
             implicit_includes: Vec::new(),
             features: Features::unasked(),
+            layout: flags.layout,
         };
+        // The log shows the flags that a wrapper or a configuration file has added, too.
+        let commands = output.log.lines().filter(|line| line.contains("cc1"));
+        for word in commands.flat_map(str::split_whitespace) {
+            if let Some((row, value)) = longest_match(GCC_FLAGS, word.trim_matches('"')) {
+                description
+                    .layout
+                    .apply(row.meaning, value)
+                    .map_err(|cause| self.failure(&cause))?;
+            }
+        }
         add_macros(&mut description, &output.text, &self.directory);
         if description.macros.is_empty() {
             let error = self.failure(&"it printed no macros");

@@ -14,7 +14,7 @@ use super::triple::{Cpu, System, Triple};
 use super::{Description, Toolchain};
 use crate::word_lists;
 use crate::word_lists::flags::Meaning;
-use crate::word_lists::{Entry, FEATURE_OPERATORS, MACROS};
+use crate::word_lists::{Entry, GCC_FEATURE_OPERATORS, MACROS};
 
 pub(super) fn describe(flags: &Flags, language: Language) -> Result<Toolchain, Diagnostic> {
     if let Some(flag) =
@@ -28,17 +28,21 @@ pub(super) fn describe(flags: &Flags, language: Language) -> Result<Toolchain, D
         None => default_standard(&flags.compiler, language),
     };
     let version = format!("{}L", standard.version);
-    let macros = macros(flags, triple, &standard, &version);
+    let msvc_version = msvc_version(flags);
+    let mut macros = macros(flags, triple, &standard, &version);
+    if let Some(version) = &msvc_version {
+        macros.insert("_MSC_VER", version);
+    }
 
     let mut predefined = String::new();
     for (name, value) in &macros {
         predefined.extend(["#define ", name, " ", value, "\n"]);
     }
-    predefined.extend(flags.macros.iter().map(directive));
+    predefined.extend(flags.macro_options().map(directive));
     let features = match (&flags.compiler, triple.system) {
-        (Compiler::ClangCl, _) => Features::listed(FEATURE_OPERATORS, language),
-        (_, System::WindowsMsvc) => Features::listed(&["__has_cpp_attribute"], language),
-        _ => Features::of_gcc(language),
+        (Compiler::ClangCl, _) => Features::of_clang_cl(),
+        (_, System::WindowsMsvc) => Features::of_gcc(&["__has_cpp_attribute"], language),
+        _ => Features::of_gcc(GCC_FEATURE_OPERATORS, language),
     };
     let description = Description {
         macros,
@@ -46,6 +50,7 @@ pub(super) fn describe(flags: &Flags, language: Language) -> Result<Toolchain, D
         search_path: SearchPath::ordered(&flags.folders, &system_folders(flags, triple)),
         implicit_includes: Vec::new(),
         features,
+        layout: flags.layout,
     };
     Ok(Toolchain::from_description(description, flags, language))
 }
@@ -91,6 +96,13 @@ fn triple(flags: &Flags) -> Result<Triple, Diagnostic> {
     Ok(triple)
 }
 
+/// `_MSC_VER`, if a flag gives it as `19.29`.
+fn msvc_version(flags: &Flags) -> Option<String> {
+    let flag = last(flags, |meaning| matches!(meaning, Meaning::MsvcVersion))?;
+    let mut numbers = flag.value.split('.');
+    Some(format!("{}{:0>2}", numbers.next()?, numbers.next().unwrap_or("0")))
+}
+
 fn default_standard(compiler: &Compiler, language: Language) -> Standard {
     let name = match (compiler, language) {
         (Compiler::Cl, Language::C) => "gnu89",
@@ -114,7 +126,9 @@ fn macros<'m>(
     let is_msvc = triple.system == System::WindowsMsvc;
     match standard.language {
         Language::C if standard.version == 0 => {}
-        Language::C => drop(macros.insert("__STDC_VERSION__", version)),
+        Language::C => {
+            macros.insert("__STDC_VERSION__", version);
+        }
         Language::Cxx => {
             let is_true = flags.compiler != Compiler::Cl
                 || last(flags, |meaning| matches!(meaning, Meaning::TrueCplusplus)).is_some();
@@ -126,6 +140,12 @@ fn macros<'m>(
     }
     if !is_msvc && !macros.contains_key("__GNUC_STDC_INLINE__") {
         macros.insert("__GNUC_GNU_INLINE__", "1");
+    }
+    if flags.compiler == Compiler::ClangCl
+        && let Some(flag) = last(flags, |meaning| matches!(meaning, Meaning::Optimises(_)))
+        && matches!(flag.meaning, Meaning::Optimises(true))
+    {
+        macros.insert("__OPTIMIZE__", "1");
     }
     for flag in flags.others_of(standard.language) {
         let Meaning::Macros { defines, undefines } = flag.meaning else { continue };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::limits::INCLUDE_DEPTH;
 use rocm_gen_parse::{Diagnostic, Shown, Source, folder};
 use serde::Deserialize;
@@ -196,6 +197,10 @@ fn split_off_compiler<'w>(words: &'w [String], directory: &Path) -> (Compiler, &
         Compiler::ClangCl
     } else {
         let mut command = command.to_vec();
+        // A shell would set the variable in `CCACHE_DIR=cache ccache gcc`.
+        if command[0].split_once('=').is_some_and(|(name, _)| is_identifier(name)) {
+            command.insert(0, "env".to_owned());
+        }
         // It may be run in another folder.
         if Path::new(&command[0]).components().count() > 1
             && let Ok(path) = std::path::absolute(directory.join(&command[0]))

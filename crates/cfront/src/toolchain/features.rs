@@ -5,13 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::standard::Language;
 use crate::word_lists;
-use crate::word_lists::{
-    BUILTIN_VARIANTS, Entry, FEATURE_OPERATORS, FEATURES, GCC_FEATURE_OPERATORS, USUAL_QUESTIONS,
-};
+use crate::word_lists::{BUILTIN_VARIANTS, Entry, FEATURE_OPERATORS, FEATURES, USUAL_QUESTIONS};
 
 /// One use of such an operator.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Question {
+pub(crate) struct FeatureTest {
     pub operator: &'static str,
     pub operand: String,
 }
@@ -26,9 +24,11 @@ pub(crate) struct Features {
 #[derive(Clone, Debug)]
 enum Answers {
     /// What the compiler has said so far.
-    Asked(FxHashMap<Question, String>),
+    Asked(FxHashMap<FeatureTest, String>),
     /// GCC 12's, for this language.
-    Listed(Language),
+    Gcc(Language),
+    /// Those few of clang-cl's that are listed.
+    ClangCl,
 }
 
 /// What starts each line of the compiler's output that is an answer.
@@ -36,12 +36,12 @@ const OPERATOR_MARK: &str = "rocm_gen_operator";
 const ANSWER_MARK: &str = "rocm_gen_answer";
 
 impl Features {
-    pub(super) fn listed(operators: &[&'static str], language: Language) -> Self {
-        Self { operators: operators.to_vec(), answers: Answers::Listed(language) }
+    pub(super) fn of_gcc(operators: &[&'static str], language: Language) -> Self {
+        Self { operators: operators.to_vec(), answers: Answers::Gcc(language) }
     }
 
-    pub(super) fn of_gcc(language: Language) -> Self {
-        Self::listed(GCC_FEATURE_OPERATORS, language)
+    pub(super) fn of_clang_cl() -> Self {
+        Self { operators: FEATURE_OPERATORS.to_vec(), answers: Answers::ClangCl }
     }
 
     /// Those of a compiler that is yet to be asked.
@@ -55,17 +55,22 @@ impl Features {
     }
 
     /// The number that `question` gives, unless the compiler has to be asked.
-    pub fn answer(&self, question: &Question) -> Option<&str> {
+    pub fn answer(&self, question: &FeatureTest) -> Option<&str> {
         match &self.answers {
             Answers::Asked(answers) => answers.get(question).map(String::as_str),
-            Answers::Listed(language) => listed_answer(question, *language),
+            Answers::Gcc(language) => gcc_answer(question, *language),
+            Answers::ClangCl => {
+                let listed = word_lists::entries(FEATURES, &["clang-cl", question.operator]);
+                let operand = question.operand.trim_matches('_');
+                Some(listed.iter().find(|entry| entry.name == operand)?.value)
+            }
         }
     }
 
     /// Takes the answers from what the compiler has made of the [`source`] of `questions`.
     pub(super) fn add_answers(
         &mut self,
-        questions: &[Question],
+        questions: &[FeatureTest],
         output: &str,
     ) -> Result<(), Diagnostic> {
         let Answers::Asked(answers) = &mut self.answers else { return Ok(()) };
@@ -82,8 +87,8 @@ impl Features {
                 answers.insert(question.clone(), answer.to_owned());
             }
         }
-        for Question { operator, operand } in questions {
-            let question = Question { operator, operand: operand.clone() };
+        for FeatureTest { operator, operand } in questions {
+            let question = FeatureTest { operator, operand: operand.clone() };
             if self.operators.contains(operator) && !answers.contains_key(&question) {
                 let message = format!("the compiler gives no answer to `{operator}({operand})`");
                 return Err(Diagnostic::error(message));
@@ -97,30 +102,30 @@ fn numbered<'i, T>(items: &'i [T], number: Option<&str>) -> Option<&'i T> {
     items.get(number?.parse::<usize>().ok()?)
 }
 
-pub(super) fn usual_questions() -> Vec<Question> {
+pub(super) fn usual_questions() -> Vec<FeatureTest> {
     let mut questions = Vec::new();
     for &(operator, operands) in USUAL_QUESTIONS {
         for &operand in operands {
-            questions.push(Question { operator, operand: operand.to_owned() });
+            questions.push(FeatureTest { operator, operand: operand.to_owned() });
         }
     }
     questions
 }
 
 /// Text that preprocesses to the operators which a compiler has, and to its answers.
-pub(super) fn source(questions: &[Question]) -> String {
+pub(super) fn source(questions: &[FeatureTest]) -> String {
     let mut text = String::new();
     for (index, operator) in FEATURE_OPERATORS.iter().enumerate() {
         text += &format!("#ifdef {operator}\n{OPERATOR_MARK} {index}\n#endif\n");
     }
-    for (index, Question { operator, operand }) in questions.iter().enumerate() {
+    for (index, FeatureTest { operator, operand }) in questions.iter().enumerate() {
         text +=
             &format!("#ifdef {operator}\n{ANSWER_MARK} {index} {operator}({operand})\n#endif\n");
     }
     text
 }
 
-fn listed_answer(question: &Question, language: Language) -> Option<&'static str> {
+fn gcc_answer(question: &FeatureTest, language: Language) -> Option<&'static str> {
     let entries = |section| {
         let of_language = if language == Language::C { "c" } else { "c++" };
         word_lists::entries(FEATURES, &[section, of_language])

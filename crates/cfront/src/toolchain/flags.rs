@@ -13,14 +13,18 @@ use crate::word_lists::flags::{FORWARDERS, GCC_FLAGS, MSVC_FLAGS, Meaning, Row, 
 pub struct Flags {
     /// The machine to read for, whatever the compiler and its flags would choose.
     pub target: Option<Triple>,
-    /// `-std`.
-    pub standard: Option<Standard>,
+    /// Each `-std`, in the order given.
+    pub standards: Vec<Standard>,
     /// `-I` and its like, in the order given.
     pub folders: Vec<UserFolder>,
     /// `-D` and `-U`, in the order given.
     pub macros: Vec<MacroOption>,
-    /// `-include` and `-imacros`.
+    /// `-include`.
     pub forced_includes: Vec<PathBuf>,
+    /// `-imacros`.
+    pub(super) macro_files: Vec<PathBuf>,
+    /// Behind `-Wp,` and its like, `-D` and `-U` count after all the others.
+    forwarded_macros: Vec<MacroOption>,
     /// The files that the flags have come from.
     pub files: Vec<PathBuf>,
     pub(super) compiler: Compiler,
@@ -80,7 +84,7 @@ struct Word<'w> {
 impl Flags {
     /// The language that the build compiles, if its flags tell.
     pub fn language(&self) -> Option<Language> {
-        self.standard.as_ref().map(|standard| standard.language).or(self.source_language)
+        self.standards.last().map(|standard| standard.language).or(self.source_language)
     }
 
     /// Whether a compiler is named.
@@ -117,7 +121,7 @@ impl Flags {
                     flag.words.extend(value.as_given());
                 }
             }
-            self.add(flag)?;
+            self.add(flag, word.forwarder.is_some())?;
         }
         Ok(())
     }
@@ -129,35 +133,39 @@ impl Flags {
             Some(name) if word.forwarder.is_none() => longest_match(MSVC_FLAGS, name),
             _ => None,
         };
-        match (&self.compiler, as_gcc, as_msvc) {
-            (Compiler::Asked(_), ..) => as_gcc,
+        match self.compiler {
+            Compiler::Asked(_) => as_gcc,
             // Only MSVC writes `/` or `:`, while `-O` or `-Q` could be anyone's.
-            (Compiler::Unnamed, None, _) if word.text.contains(['/', ':']) => as_msvc,
-            (Compiler::Unnamed, ..) => as_gcc,
-            (_, Some((_, gcc_rest)), Some((_, rest))) if gcc_rest.len() < rest.len() => as_gcc,
-            _ => as_msvc.or(as_gcc),
+            Compiler::Unnamed if word.text.contains(['/', ':']) => as_gcc.or(as_msvc),
+            Compiler::Unnamed => as_gcc,
+            // The shorter the rest, the longer the spelling. MSVC's wins a tie.
+            Compiler::Cl | Compiler::ClangCl => {
+                as_msvc.into_iter().chain(as_gcc).min_by_key(|(_, rest)| rest.len())
+            }
         }
     }
 
-    fn add(&mut self, flag: Flag) -> Result<(), String> {
+    fn add(&mut self, flag: Flag, is_forwarded: bool) -> Result<(), String> {
         let path = flag.base.join(&flag.value);
+        // A name that is no file here is for the search path.
+        let included = || if path.is_file() { path.clone() } else { PathBuf::from(&flag.value) };
+        let macros = if is_forwarded { &mut self.forwarded_macros } else { &mut self.macros };
         match flag.meaning {
             Meaning::Output => {}
             Meaning::Folder(search) => self.add_folder(search, path),
-            // A name that is no file here is for the search path.
-            Meaning::ForcedInclude if path.is_file() => self.forced_includes.push(path),
-            Meaning::ForcedInclude => self.forced_includes.push(flag.value.into()),
-            Meaning::Define => self.macros.push(MacroOption::Define(flag.value)),
-            Meaning::Undefine => self.macros.push(MacroOption::Undefine(flag.value)),
-            Meaning::Standard => self.standard = Some(flag.value.parse()?),
+            Meaning::ForcedInclude => self.forced_includes.push(included()),
+            Meaning::MacroFile => self.macro_files.push(included()),
+            Meaning::Define => macros.push(MacroOption::Define(flag.value)),
+            Meaning::Undefine => macros.push(MacroOption::Undefine(flag.value)),
+            Meaning::Standard => self.standards.push(flag.value.parse()?),
             Meaning::OldestStandard => {
                 let is_cxx = self.source_language == Some(Language::Cxx);
-                self.standard = Some(if is_cxx { "c++98" } else { "c90" }.parse()?);
+                self.standards.push(if is_cxx { "c++98" } else { "c90" }.parse()?);
             }
             Meaning::SourceLanguage => self.set_source_language(&flag.value)?,
             Meaning::SourceIs(language) => self.source_language = Some(language),
             _ => {
-                self.layout.apply(&flag)?;
+                self.layout.apply(flag.meaning, &flag.value)?;
                 self.others.push(flag);
             }
         }
@@ -185,7 +193,12 @@ impl Flags {
 
     /// The standard for `language`, if the flags name one.
     pub(super) fn standard_of(&self, language: Language) -> Option<&Standard> {
-        self.standard.as_ref().filter(|standard| standard.language == language)
+        self.standards.iter().rfind(|standard| standard.language == language)
+    }
+
+    /// Each `-D` and `-U`, in the order in which they take effect.
+    pub(super) fn macro_options(&self) -> impl Iterator<Item = &MacroOption> {
+        self.macros.iter().chain(&self.forwarded_macros)
     }
 
     /// Those of the other flags that `language` has.
@@ -220,7 +233,10 @@ fn unwrap_forwarded(given: &[String]) -> Vec<Word<'_>> {
     words
 }
 
-fn longest_match<'w>(rows: &'static [Row], word: &'w str) -> Option<(&'static Row, &'w str)> {
+pub(super) fn longest_match<'w>(
+    rows: &'static [Row],
+    word: &'w str,
+) -> Option<(&'static Row, &'w str)> {
     let mut best: Option<(&Row, &str)> = None;
     for row in rows {
         for spelling in row.spellings {

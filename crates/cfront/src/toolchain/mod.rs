@@ -19,11 +19,11 @@ use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use self::asked::Probe;
-use self::features::{Features, Question};
+use self::features::{FeatureTest, Features};
 use self::flags::{Compiler, Flags};
 use self::search_path::SearchPath;
 use self::standard::Language;
-use self::target::{Family, Target};
+use self::target::{Family, LayoutOptions, Target};
 
 /// A compiler with its flags, for one language.
 #[derive(Debug)]
@@ -37,6 +37,7 @@ pub struct Toolchain {
     pub(crate) predefined: String,
     /// The headers that it includes by itself.
     pub(crate) implicit_includes: Vec<PathBuf>,
+    pub(crate) macro_files: Vec<PathBuf>,
     pub(crate) forced_includes: Vec<PathBuf>,
     pub(crate) features: Features,
     /// How to ask it more, unless it is assumed.
@@ -65,6 +66,7 @@ struct Description<'d> {
     search_path: SearchPath,
     implicit_includes: Vec<PathBuf>,
     features: Features,
+    layout: LayoutOptions,
 }
 
 impl Toolchain {
@@ -81,9 +83,14 @@ impl Toolchain {
         self.dialect.language
     }
 
+    /// Whether its folders are a real compiler's, so that a header in none of them does not exist.
+    pub(crate) fn is_asked(&self) -> bool {
+        self.probe.is_some()
+    }
+
     fn from_description(description: Description<'_>, flags: &Flags, language: Language) -> Self {
         let macros = &description.macros;
-        let target = Target::new(macros, flags.layout);
+        let target = Target::new(macros, description.layout);
         let c_version =
             macros.get("__STDC_VERSION__").map(|text| text.trim_end_matches('L').parse());
         let dialect = Dialect {
@@ -100,6 +107,7 @@ impl Toolchain {
             dialect,
             predefined: description.predefined,
             implicit_includes: description.implicit_includes,
+            macro_files: flags.macro_files.clone(),
             forced_includes: flags.forced_includes.clone(),
             features: description.features,
             probe: None,
@@ -107,11 +115,11 @@ impl Toolchain {
     }
 
     /// Asks the compiler what a reading has found no answer to.
-    pub(crate) fn ask(&mut self, questions: &[Question]) -> Result<(), Diagnostic> {
+    pub(crate) fn ask(&mut self, questions: &[FeatureTest]) -> Result<(), Diagnostic> {
         match &self.probe {
             Some(probe) => self.features.add_answers(questions, &probe.run(questions)?.text),
             None => Err(Diagnostic::error("only a compiler can answer this test")
-                .help("name it with --compiler")),
+                .help("name a GCC or a Clang with --compiler")),
         }
     }
 }

@@ -65,6 +65,8 @@ pub struct SearchPath {
     pub(crate) quote_count: usize,
     /// The user's folders that the compiler has left out, as they do not exist yet.
     pub(crate) absent: Vec<PathBuf>,
+    /// The folders of the C++ library, whose headers are not read.
+    pub(crate) cxx_library: Vec<PathBuf>,
 }
 
 impl SearchPath {
@@ -87,14 +89,14 @@ impl SearchPath {
                 folders.push(folder);
             }
         }
-        Self { folders, quote_count, absent: Vec::new() }
+        Self { folders, quote_count, ..Self::default() }
     }
 
     /// Takes the two lists that a compiler has printed, and spells the user's folders as given.
     pub(super) fn listed(quoted: &[PathBuf], angled: &[PathBuf], users: &[UserFolder]) -> Self {
         let users: Vec<Folder> =
             users.iter().map(|folder| Folder::new(&folder.path, false)).collect();
-        let mut folders = Vec::new();
+        let (mut folders, mut cxx_library) = (Vec::new(), Vec::new());
         for path in quoted.iter().chain(angled) {
             let listed = Folder::new(path, true);
             let given = users.iter().find(|folder| folder.real_path == listed.real_path);
@@ -102,13 +104,13 @@ impl SearchPath {
             let is_cxx_library = path.iter().any(|part| part == "c++" || part == "cuda_wrappers");
             match given {
                 Some(given) => folders.push(given.clone()),
-                None if is_cxx_library => {}
+                None if is_cxx_library => cxx_library.push(listed.path),
                 None => folders.push(listed),
             }
         }
         let absent = users.into_iter().filter(|folder| !folder.is_among(&folders));
         let absent = absent.map(|folder| folder.path).collect();
-        Self { quote_count: quoted.len().min(folders.len()), folders, absent }
+        Self { quote_count: quoted.len().min(folders.len()), folders, absent, cxx_library }
     }
 
     /// The file that `#include <name>` would read.

@@ -1,6 +1,6 @@
 //! The two languages, and their standards.
 
-use crate::word_lists::{C_EDITIONS, CXX_EDITIONS, Edition};
+use crate::word_lists::{C_EDITIONS, CXX_EDITIONS, StandardVersion};
 
 /// The language that a header is read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Language {
         }
     }
 
-    pub(super) fn editions(self) -> &'static [Edition] {
+    pub(super) fn editions(self) -> &'static [StandardVersion] {
         match self {
             Self::C => C_EDITIONS,
             Self::Cxx => CXX_EDITIONS,
@@ -52,7 +52,7 @@ impl std::str::FromStr for Standard {
     fn from_str(name: &str) -> Result<Self, String> {
         let year = ["gnu", "c", "iso9899:"].iter().find_map(|start| name.strip_prefix(start));
         for language in [Language::C, Language::Cxx] {
-            for Edition { spellings, version, .. } in language.editions() {
+            for StandardVersion { spellings, version, .. } in language.editions() {
                 if year.is_some_and(|year| spellings.contains(&year)) {
                     return Ok(Self {
                         name: name.to_owned(),

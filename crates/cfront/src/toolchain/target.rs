@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::flags::Flag;
 use super::triple::{Cpu, System, Triple};
 use crate::word_lists::flags::Meaning;
 
@@ -50,19 +49,19 @@ pub(super) struct LayoutOptions {
 }
 
 impl LayoutOptions {
-    pub fn apply(&mut self, flag: &Flag) -> Result<(), String> {
-        match flag.meaning {
+    pub fn apply(&mut self, meaning: Meaning, value: &str) -> Result<(), String> {
+        match meaning {
             Meaning::ShortEnums(is_on) => self.has_short_enums = is_on,
             Meaning::MicrosoftBitFields(is_on) => self.has_ms_bit_fields = Some(is_on),
             Meaning::MicrosoftMembers(is_on) => self.has_ms_members = Some(is_on),
             Meaning::Packing => {
-                self.packing = Some(match flag.value.as_str() {
+                self.packing = Some(match value.trim_start_matches('=') {
                     "" | "1" => 1,
                     "2" => 2,
                     "4" => 4,
                     "8" => 8,
                     "16" => 16,
-                    _ => return Err(format!("`{}` is no packing", flag.words.join(" "))),
+                    _ => return Err(format!("structs cannot be packed to `{value}` bytes")),
                 });
             }
             Meaning::OtherLayout => self.is_unknown = true,

@@ -42,6 +42,8 @@ pub(crate) enum Meaning {
     },
     Folder(Search),
     ForcedInclude,
+    /// `-imacros`, of whose file only the macros count.
+    MacroFile,
     Define,
     Undefine,
     Standard,
@@ -56,6 +58,10 @@ pub(crate) enum Meaning {
     NoSystemFolders,
     /// MSVC's `/Zc:__cplusplus`, without which that macro stays at C++98.
     TrueCplusplus,
+    /// clang-cl's `-fms-compatibility-version`.
+    MsvcVersion,
+    /// MSVC's `/O` flags, which only clang-cl shows by a macro.
+    Optimises(bool),
     ShortEnums(bool),
     MicrosoftBitFields(bool),
     /// Whether a struct may be an anonymous member by its tag or typedef.
@@ -111,7 +117,8 @@ pub(crate) const GCC_FLAGS: &[Row] = &[
     valued(&["-iquote"], Folder(Search::Quoted)),
     valued(&["-isystem"], Folder(Search::System)),
     valued(&["-idirafter", "--include-directory-after"], Folder(Search::Last)),
-    valued(&["-include", "--include", "-imacros", "--imacros"], ForcedInclude),
+    valued(&["-include", "--include"], ForcedInclude),
+    valued(&["-imacros", "--imacros"], Meaning::MacroFile),
     valued(&["-D", "--define-macro"], Define),
     valued(&["-U", "--undefine-macro"], Undefine),
     valued(&["-std=", "--std"], Meaning::Standard),
@@ -214,6 +221,9 @@ pub(crate) const MSVC_FLAGS: &[Row] = &[
     alone(&["X"], Meaning::NoSystemFolders),
     alone(&["Zc:__cplusplus"], Meaning::TrueCplusplus),
     starting(&["Zp"], Meaning::Packing),
+    valued(&["fms-compatibility-version="], Meaning::MsvcVersion),
+    starting(&["O1", "O2", "Ox", "Os", "Ot"], Meaning::Optimises(true)),
+    alone(&["Od"], Meaning::Optimises(false)),
 
     alone(&["MT"], undefines(RUNTIME)),
     alone(&["MTd"], replaces(RUNTIME, &["_DEBUG"])),
@@ -238,7 +248,7 @@ pub(crate) const MSVC_FLAGS: &[Row] = &[
     starting(&["W", "w", "O", "Q", "MP", "Z7", "Zi", "ZI", "Zf", "Zo", "Zm", "ZH:", "Zc:", "GA", "GF",
                "GL", "Gm", "GS", "Gs", "GT", "Gw", "Gy", "JMC", "fp:", "guard:", "sdl", "analyze",
                "permissive", "external:", "experimental:", "source-charset:", "execution-charset:",
-               "validate-charset", "volatile:", "favor:", "pathmap:", "fms-compatibility"], Harmless),
-    alone(&["c", "nologo", "bigobj", "utf-8", "Brepro", "Gd", "Zl"], Harmless),
+               "validate-charset", "volatile:", "favor:", "pathmap:"], Harmless),
+    alone(&["c", "nologo", "bigobj", "utf-8", "Brepro", "Gd", "Zl", "LD", "fms-compatibility"], Harmless),
     starting(&["Zc:wchar_t-", "Zc:char8_t", "Zc:enumTypes", "Zc:__STDC__", "external:env:"], NeedsCompiler),
 ];

@@ -1,5 +1,7 @@
 //! The headers that come with a compiler or a system, and what is read where one is not installed.
 
+use crate::{Cpu, Triple};
+
 /// The folders in which the C library and the kernel keep their headers.
 #[rustfmt::skip]
 const SYSTEM_FOLDERS: &[&str] = &[
@@ -43,6 +45,20 @@ pub(crate) fn compiler_header(name: &str) -> Option<&'static str> {
         _ if name.ends_with("intrin.h") => include_str!("headers/intrinsics.h"),
         _ => return None,
     })
+}
+
+/// Whether GCC 12, or MSVC, has on `triple` a header for which some text stands here.
+pub(crate) fn is_shipped(name: &str, triple: Triple) -> bool {
+    match name.trim_end_matches(".h") {
+        "arm_neon" => triple.cpu == Cpu::Aarch64,
+        "intrin" | "io" | "process" | "windows" | "winsock2" | "ws2tcpip" => triple.is_windows(),
+        "format" | "mdspan" | "print" | "stdbit" | "stdckdint" => false,
+        stem if stem.ends_with("intrin") || stem == "cpuid" || stem == "mm_malloc" => {
+            triple.cpu == Cpu::X86_64
+        }
+        stem if POSIX_AND_OS.contains(&stem) && name.ends_with(".h") => !triple.is_windows(),
+        stem => !stem.contains('/') || !triple.is_windows(),
+    }
 }
 
 /// The type names that compilers know without any header.

@@ -7,7 +7,7 @@ pub(crate) mod keywords;
 /// The macros that a compiler predefines.
 pub(crate) const MACROS: &str = include_str!("macros.txt");
 
-/// The attributes and builtins that GCC has.
+/// The attributes and builtins that GCC and clang-cl have.
 pub(crate) const FEATURES: &str = include_str!("features.txt");
 
 /// A name from one of those two files.
@@ -94,7 +94,7 @@ pub(crate) const COMPILER_NAMES: &[&str] = &[
 ];
 
 /// A value of `-std`, less its `c`, `gnu` or `iso9899:`.
-pub(crate) struct Edition {
+pub(crate) struct StandardVersion {
     pub spellings: &'static [&'static str],
     /// Its word in the headings of [`MACROS`].
     pub heading: &'static str,
@@ -102,12 +102,16 @@ pub(crate) struct Edition {
     pub version: u32,
 }
 
-const fn edition(spellings: &'static [&str], heading: &'static str, version: u32) -> Edition {
-    Edition { spellings, heading, version }
+const fn edition(
+    spellings: &'static [&str],
+    heading: &'static str,
+    version: u32,
+) -> StandardVersion {
+    StandardVersion { spellings, heading, version }
 }
 
 /// In order, as are those of C++.
-pub(crate) const C_EDITIONS: &[Edition] = &[
+pub(crate) const C_EDITIONS: &[StandardVersion] = &[
     edition(&["89", "90", "1990"], "c89", 0),
     edition(&["199409"], "c94", 199_409),
     edition(&["99", "9x", "1999"], "c99", 199_901),
@@ -118,7 +122,7 @@ pub(crate) const C_EDITIONS: &[Edition] = &[
     edition(&["2y"], "c2y", 202_500),
 ];
 
-pub(crate) const CXX_EDITIONS: &[Edition] = &[
+pub(crate) const CXX_EDITIONS: &[StandardVersion] = &[
     edition(&["++98", "++03"], "c++98", 199_711),
     edition(&["++11", "++0x"], "c++11", 201_103),
     edition(&["++14", "++1y"], "c++14", 201_402),

@@ -23,8 +23,8 @@ pub(crate) struct Opening<'a> {
 pub(crate) struct BuiltinTypes {
     /// The definitions of the structs that are passed by value.
     pub structs: String,
-    /// Whether another processor might have other types under the same system.
-    pub depends_on_processor: bool,
+    /// Whether another processor, or the other kind of compiler on Windows, might have other types.
+    pub is_for_one_triple: bool,
 }
 
 /// How one symbol is named.
@@ -48,7 +48,7 @@ pub(crate) enum Block {
     /// Outside any block: everything in C, and C++ functions.
     Global,
     /// With C linkage in a namespace, where no name of the headers is in the way.
-    Apart,
+    PrivateNamespace,
 }
 
 /// Writes the heads of one source.
@@ -90,7 +90,9 @@ impl<'p, 'a> Heads<'p, 'a> {
     pub fn provider(&self, symbol: &Symbol<'a>, link_name: &LinkName<'a>) -> Option<Provider<'a>> {
         let declared = symbol.declared.get(self.language).as_ref()?;
         let provider = declared.declaration.provider;
-        let is_seen = self.has_headers() && declared.defined_as == link_name.defined_as;
+        let is_seen = self.has_headers()
+            && declared.defined_as == link_name.defined_as
+            && !declared.declaration.is_for_device;
         if is_seen && !matches!(provider, Provider::Nobody) { Some(provider) } else { None }
     }
 
@@ -134,7 +136,7 @@ impl<'p, 'a> Heads<'p, 'a> {
         self.undeclared_count += 1;
         let block = match self.language {
             Language::C => Block::Global,
-            Language::Cxx if self.has_headers() => Block::Apart,
+            Language::Cxx if self.has_headers() => Block::PrivateNamespace,
             Language::Cxx => Block::ExternC,
         };
         Head { name, label: None, block, is_declared: false, has_own_types: false }
@@ -178,10 +180,10 @@ impl<'p, 'a> Heads<'p, 'a> {
     }
 
     pub fn into_opening(self) -> Opening<'a> {
-        let depends_on_processor = self.api.headers.tests_processor
+        let is_for_one_triple = self.api.headers.tests_processor
             || self.has_mangled_names
             || self.lowering.uses_system_type;
-        let builtin_types = BuiltinTypes { structs: self.lowering.structs, depends_on_processor };
+        let builtin_types = BuiltinTypes { structs: self.lowering.structs, is_for_one_triple };
         Opening {
             language: self.language,
             prelude: self.prelude,

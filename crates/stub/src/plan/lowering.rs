@@ -96,6 +96,10 @@ impl<'a> Lowering<'a> {
         {
             self.uses_system_type |= !PORTABLE_TYPES.contains(&typedef.name.text);
         }
+        self.uses_system_type |= matches!(
+            resolved.kind,
+            TypeKind::Builtin(Builtin::LongDouble) | TypeKind::Complex(Builtin::LongDouble)
+        );
         let lowered = match resolved.kind {
             TypeKind::Builtin(Builtin::Nullptr)
             | TypeKind::Pointer(_)

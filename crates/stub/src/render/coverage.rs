@@ -71,7 +71,7 @@ fn address(Reference { head, signature }: &Reference<'_>, language: Language) ->
     if language == Language::C {
         return format!("(rocm_gen_function)&{name}");
     }
-    let namespace = if head.block == Block::Apart { "rocm_gen::" } else { "" };
+    let namespace = if head.block == Block::PrivateNamespace { "rocm_gen::" } else { "" };
     // The cast chooses among overloads.
     let pointer = Signature { exceptions: None, ..*signature }.pointer_spelling(language);
     format!("reinterpret_cast<rocm_gen_function>(static_cast<{pointer}>(&{namespace}{name}))")

@@ -116,12 +116,17 @@ fn refuse_other_targets(code: &mut Code, target: &Target, builtin_types: &Builti
         System::WindowsGnu | System::WindowsMsvc => "!defined(_WIN32)",
         System::Other => "defined(__linux__) || defined(_WIN32)",
     }];
-    if builtin_types.depends_on_processor {
+    if builtin_types.is_for_one_triple {
         mismatches.push(match triple.cpu {
             Cpu::X86_64 => "!(defined(__x86_64__) || defined(_M_X64))",
             Cpu::Aarch64 => "!(defined(__aarch64__) || defined(_M_ARM64))",
             Cpu::Other => "defined(__x86_64__) || defined(__aarch64__)",
         });
+        match triple.system {
+            System::WindowsGnu => mismatches.push("!defined(__MINGW32__)"),
+            System::WindowsMsvc => mismatches.push("defined(__MINGW32__)"),
+            System::Linux | System::Other => {}
+        }
     }
     let (mismatch, name) = (mismatches.join(" || "), to_identifier(&triple.to_string()));
     write!(
@@ -146,7 +151,7 @@ pub(super) fn in_blocks<T>(
         (Block::ExternC, "extern \"C\" {\n\n", "} /* extern \"C\" */\n\n"),
         (Block::Global, "", ""),
         (
-            Block::Apart,
+            Block::PrivateNamespace,
             "namespace rocm_gen {\nextern \"C\" {\n\n",
             "} /* extern \"C\" */\n} /* namespace rocm_gen */\n\n",
         ),

@@ -176,7 +176,7 @@ impl Compiling {
         let mut words = self.flag.clone();
         words.extend(self.optimize.iter().map(|level| format!("-O{level}")));
         flags.add_given(&words).map_err(Failure::Usage)?;
-        flags.standard = self.std.clone().or(flags.standard);
+        flags.standards.extend(self.std.clone());
         flags.target = self.target;
         Ok(flags)
     }
