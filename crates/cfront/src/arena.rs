@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use bumpalo::Bump;
 use elsa::sync::{FrozenMap, FrozenVec};
-use rocm_gen_parse::{Diagnostic, Source};
+use rocm_gen_parse::{Diagnostic, Source, Tree};
 use thread_local::ThreadLocal;
 
 /// The text of a file, or `None` if there is no such file.
@@ -15,6 +15,7 @@ type Loaded = Result<Option<Box<Source>>, Diagnostic>;
 /// Storage that readings on several threads share. Each file is looked for once, and read once.
 #[derive(Default)]
 pub struct Arena {
+    tree: Tree,
     sources: FrozenVec<Box<Source>>,
     /// What has come of each path that was tried.
     tried: FrozenMap<OsString, Box<OnceLock<Loaded>>>,
@@ -22,6 +23,16 @@ pub struct Arena {
 }
 
 impl Arena {
+    /// One that takes its files from `tree`.
+    pub fn new(tree: Tree) -> Self {
+        Self { tree, ..Self::default() }
+    }
+
+    /// The text of a file that the user names.
+    pub fn read(&self, path: &Path) -> Result<&Source, Diagnostic> {
+        Ok(self.add_source(self.tree.read(path)?))
+    }
+
     /// Keeps `source` for as long as the others.
     pub fn add_source(&self, source: Source) -> &Source {
         self.sources.push_get(Box::new(source))
@@ -30,7 +41,7 @@ impl Arena {
     /// The text of the file at `path`, or `None` if there is no such file.
     pub fn load(&self, path: &Path) -> Result<Option<&Source>, Diagnostic> {
         let place = self.tried.insert_with(path.into(), Box::default);
-        let read = || Ok(if path.is_file() { Some(Box::new(Source::read(path)?)) } else { None });
+        let read = || Ok(self.tree.load(path)?.map(Box::new));
         match place.get_or_init(read) {
             Ok(source) => Ok(source.as_deref()),
             Err(error) => Err(error.clone()),

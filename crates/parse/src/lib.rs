@@ -5,13 +5,16 @@
 pub mod c;
 mod diagnostic;
 pub mod folder;
+mod git;
 pub mod limits;
 mod shown;
 pub mod source;
 pub mod spelling;
+mod tree;
 pub mod words;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Failed};
 pub use shown::Shown;
 pub use source::{Source, SourceId, Span};
+pub use tree::Tree;

@@ -10,7 +10,7 @@ use bumpalo::Bump;
 use thread_local::ThreadLocal;
 
 use crate::limits::{FILE_SIZE, FOLDER_TEXT};
-use crate::{Diagnostic, Shown};
+use crate::{Diagnostic, Shown, folder};
 
 /// Lets a caller add a few lines to a file's bytes without moving them.
 const SPARE_ROOM: usize = 2048;
@@ -26,10 +26,14 @@ pub fn decode(reader: impl Read) -> impl Read {
 /// Reads a whole file through [`decode`].
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error: io::Error| Diagnostic::unreadable(path, &error);
-    let too_large = || Diagnostic::error(FILE_SIZE.exceeded()).in_file(path);
     let file = File::open(path).map_err(unreadable)?;
     let metadata = file.metadata().map_err(unreadable)?;
-    let size = if metadata.is_file() { metadata.len() } else { 0 };
+    text_bytes(path, file, if metadata.is_file() { metadata.len() } else { 0 })
+}
+
+fn text_bytes(path: &Path, file: impl Read, size: u64) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable = |error: io::Error| Diagnostic::unreadable(path, &error);
+    let too_large = || Diagnostic::error(FILE_SIZE.exceeded()).in_file(path);
     if size > FILE_SIZE.value as u64 {
         return Err(too_large());
     }
@@ -91,7 +95,15 @@ impl Source {
 
     /// Reads a file. A byte that is not UTF-8 becomes U+FFFD, which is harmless in a comment.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let mut bytes = read_bytes(path)?;
+        Ok(Self::from_bytes(path, read_bytes(path)?))
+    }
+
+    /// The same for the contents that the file at `path` once had.
+    pub(crate) fn decode(path: &Path, contents: &[u8]) -> Result<Self, Diagnostic> {
+        Ok(Self::from_bytes(path, text_bytes(path, contents, contents.len() as u64)?))
+    }
+
+    fn from_bytes(path: &Path, mut bytes: Vec<u8>) -> Self {
         // To compilers and to YAML, a carriage return by itself ends a line too.
         let returns: Vec<usize> = memchr::memchr_iter(b'\r', &bytes).collect();
         for offset in returns {
@@ -101,7 +113,7 @@ impl Source {
         }
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Ok(Self::new(path, text))
+        Self::new(path, text)
     }
 
     /// The path as the user gave it.
@@ -120,8 +132,7 @@ impl Source {
             return true;
         }
         // Comparing the text first spares most calls to the system.
-        self.text == other.text
-            && matches!((self.path.canonicalize(), other.path.canonicalize()), (Ok(a), Ok(b)) if a == b)
+        self.text == other.text && folder::real_path(&self.path) == folder::real_path(&other.path)
     }
 
     /// The line with this number, from 1, and its line break.

@@ -118,7 +118,7 @@ fn main_spelling(
 
 /// The folder that holds `file`, with links followed. The file itself may be a link to elsewhere.
 pub(super) fn real_folder(file: &Path) -> Option<PathBuf> {
-    std::path::absolute(file).ok()?.parent()?.canonicalize().ok()
+    Some(folder::real_path(std::path::absolute(file).ok()?.parent()?))
 }
 
 /// `header` as seen from the real path `folder`, with `/` on every system.

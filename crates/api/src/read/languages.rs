@@ -73,9 +73,7 @@ impl<'a> Readings<'a> {
     ) -> Result<Self, Failed> {
         let mut named = Vec::new();
         for path in &settings.request.headers {
-            named.push(
-                arena.add_source(Source::read(path).map_err(|error| diagnostics.fail(error))?),
-            );
+            named.push(arena.read(path).map_err(|error| diagnostics.fail(error))?);
         }
         let declarations = settings.preset.and_then(|preset| preset.declarations);
         let extra = declarations.map(|text| arena.add_source(Source::new("<preset>", text)));

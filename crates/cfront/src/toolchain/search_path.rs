@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rocm_gen_parse::folder;
+
 /// Which flag names a folder. They are searched in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Search {
@@ -38,7 +40,7 @@ pub struct UserFolder {
 pub struct Folder {
     /// As it was given.
     pub path: PathBuf,
-    /// With links followed, if it exists.
+    /// With links followed.
     pub real_path: PathBuf,
     /// Whether the system's packages install their headers here, side by side with the C library's.
     pub is_system: bool,
@@ -46,7 +48,7 @@ pub struct Folder {
 
 impl Folder {
     fn new(path: &Path, is_compilers: bool) -> Self {
-        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real_path = folder::real_path(path);
         let is_system = is_compilers || is_installation(&real_path);
         Self { path: path.to_owned(), real_path, is_system }
     }

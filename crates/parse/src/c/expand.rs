@@ -59,7 +59,7 @@ impl<'a> Macros<'a> {
             .get(name.text)
             .is_some_and(|found| found.parameter_count.is_none() && found.body.iter().all(is_final))
         {
-            return Ok(Cow::Borrowed(self.get(name.text).map_or(&[], |found| &found.body)));
+            return Ok(Cow::Borrowed(self.body(name.text)));
         }
         self.expand(&[name]).map(Cow::Owned)
     }

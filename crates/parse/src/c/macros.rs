@@ -112,6 +112,11 @@ impl<'a> Macros<'a> {
         self.table.values().filter(|found| found.parameter_count.is_none()).map(|found| found.name)
     }
 
+    /// What the macro `name` is defined as; nothing, if it is not defined.
+    pub fn body(&self, name: &str) -> &[Token<'a>] {
+        self.get(name).map_or(&[], |found| &found.body)
+    }
+
     /// Whether the expansion limit has been passed, after which nothing more expands.
     pub fn is_exhausted(&self) -> bool {
         self.spent > MACRO_TOKENS.value

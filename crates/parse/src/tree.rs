@@ -1,0 +1,53 @@
+//! Where input files come from: the disk, or a git revision of it.
+
+use std::path::Path;
+
+use crate::git::{Commit, Stored};
+use crate::{Diagnostic, Source, folder};
+
+/// The files as they are now, which is the default, or as they were at a revision.
+#[derive(Default)]
+pub struct Tree {
+    past: Option<Past>,
+}
+
+struct Past {
+    revision: String,
+    commit: Commit,
+}
+
+impl Tree {
+    /// The files at `revision` of the repository that holds `path`.
+    pub fn at_revision(revision: &str, path: &Path) -> Result<Self, Diagnostic> {
+        let path = folder::real_path(path);
+        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path);
+        let commit = Commit::open(revision, folder)?;
+        Ok(Self { past: Some(Past { revision: revision.to_owned(), commit }) })
+    }
+
+    /// Reads a file that the user names. A revision has to have it, or it would be compared with itself.
+    pub fn read(&self, path: &Path) -> Result<Source, Diagnostic> {
+        let Some(Past { revision, commit }) = &self.past else { return Source::read(path) };
+        let error = match commit.find(path)? {
+            Stored::File(bytes) => return Source::decode(path, &bytes),
+            Stored::Absent => Diagnostic::error(format!("revision `{revision}` has no such file")),
+            Stored::Untracked => Diagnostic::error(format!(
+                "git does not track it, so revision `{revision}` has no such file"
+            )),
+        };
+        Err(error.in_file(path))
+    }
+
+    /// Reads a file if there is one. What git does not track, such as a generated header, is on disk.
+    pub fn load(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        let stored = match &self.past {
+            Some(past) => past.commit.find(path)?,
+            None => Stored::Untracked,
+        };
+        match stored {
+            Stored::File(bytes) => Source::decode(path, &bytes).map(Some),
+            Stored::Untracked if path.is_file() => Source::read(path).map(Some),
+            Stored::Untracked | Stored::Absent => Ok(None),
+        }
+    }
+}
