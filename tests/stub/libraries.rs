@@ -29,7 +29,7 @@ fn verify_names_missing_and_mangled_functions_and_lists_the_undeclared() {
     assert!(
         library(&format!("{A_AND_B}st xyC(int) {{ return ST_OK; }}"), "")
             .ok(&verify)
-            .ends_with("has the whole API (3 functions)\n")
+            .starts_with("libreal.so has the whole API (3 functions)\n")
     );
     project.fails(
         &format!("rocm-gen stub verify {XY} --library xy.h"),

@@ -70,3 +70,13 @@ pub(crate) const PORTABLE_TYPES: &[&str] = &[
 
 /// The symbols that linkers add by themselves.
 pub(crate) const LINKER_SYMBOLS: &[&str] = &["_init", "_fini", "_edata", "_end", "__bss_start"];
+
+/// How the symbols start or end that hold an import library's tables together.
+pub(crate) const IMPORT_TABLE_MARKS: &[&str] = &[
+    "_head_",
+    "_iname",
+    "__nm_",
+    "__IMPORT_DESCRIPTOR_",
+    "__NULL_IMPORT_DESCRIPTOR",
+    "_NULL_THUNK_DATA",
+];

@@ -12,7 +12,7 @@ use object::{
 use rocm_gen_api::itanium_prefix;
 use rocm_gen_parse::Diagnostic;
 
-use crate::word_lists::LINKER_SYMBOLS;
+use crate::word_lists::{IMPORT_TABLE_MARKS, LINKER_SYMBOLS};
 
 /// A library's exports.
 #[derive(Debug)]
@@ -118,7 +118,28 @@ impl Library {
                 self.add_from_archive(symbol.name_bytes()?, content);
             }
         }
+        self.resolve_imports();
         Ok(())
+    }
+
+    /// An import library has a pointer `__imp_NAME` for each export, and a jump `NAME` for each function.
+    fn resolve_imports(&mut self) {
+        let pointers: Vec<_> =
+            self.exports.extract_if(.., |name, _| name.starts_with("__imp_")).collect();
+        if !pointers.is_empty() {
+            self.exports.retain(|name, _| {
+                !IMPORT_TABLE_MARKS
+                    .iter()
+                    .any(|mark| name.starts_with(mark) || name.ends_with(mark))
+            });
+        }
+        for (pointer, _) in pointers {
+            let name = &pointer["__imp_".len()..];
+            let content =
+                if self.exports.contains_key(name) { Content::Code } else { Content::Data };
+            self.exports.entry(name.to_owned()).or_default().current =
+                Some(Current { version: None, content });
+        }
     }
 
     fn add_from_archive(&mut self, symbol: &[u8], content: Content) {

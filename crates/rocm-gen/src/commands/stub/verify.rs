@@ -36,20 +36,22 @@ impl Verify {
         if let Some(path) = &self.exports {
             rocm_gen_stub::verify_exports(&api, &Source::read(path)?, diagnostics)?;
         }
+        let mut undeclared = String::new();
         if let Some(path) = &self.library {
             let library = Library::read(path)?;
-            let undeclared = rocm_gen_stub::verify(&api, &library, diagnostics);
-            if !self.quiet {
-                session.stdout += &render::undeclared_exports(&undeclared);
-            }
+            undeclared =
+                render::undeclared_exports(&rocm_gen_stub::verify(&api, &library, diagnostics));
         }
-        diagnostics.check()?;
-        if !self.quiet {
+        if self.quiet {
+            return Ok(diagnostics.check()?);
+        }
+        if diagnostics.check().is_ok() {
             let count = counted(api.functions().count(), "function");
             for path in self.exports.iter().chain(&self.library) {
                 session.stdout += &format!("{} has the whole API ({count})\n", path.shown());
             }
         }
-        Ok(())
+        session.stdout += &undeclared;
+        Ok(diagnostics.check()?)
     }
 }

@@ -29,9 +29,12 @@ struct Export<'s> {
     is_private: bool,
 }
 
-/// Whether `source` is one by its text, whatever its name.
+/// Whether `source` starts as one. Its name does not tell: ROCR's version script is `hsacore.so.def`.
 pub(super) fn is_one(source: &Source) -> bool {
-    !source.text().contains('{') && source.text().split_whitespace().any(|word| word == "EXPORTS")
+    let code = source.text().lines().map(|line| line.split(';').next().unwrap_or_default());
+    let mut words = code.flat_map(str::split_whitespace);
+    words.next().is_some_and(|first| STATEMENTS.contains(&first))
+        && !words.next().is_some_and(|second| second.starts_with('{'))
 }
 
 impl<'s> DefFile<'s> {

@@ -3,9 +3,9 @@
 mod def_file;
 mod version_script;
 
-use rocm_gen_api::{Api, qualified};
+use rocm_gen_api::Api;
 use rocm_gen_parse::words::{by_number, first_few};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Span, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Span};
 use rustc_hash::FxHashSet;
 
 use self::def_file::DefFile;
@@ -15,9 +15,19 @@ use crate::check::with_all_names;
 /// A symbol that the header declares.
 struct Declared<'a> {
     symbol: &'a str,
-    /// Its name with its namespaces, as an `extern "C++"` block would give it.
-    qualified_name: String,
+    /// What an `extern "C++"` block has to call it: `ns::f(char const*)`, or a C symbol as it is.
+    demangled: String,
     is_data: bool,
+}
+
+impl<'a> Declared<'a> {
+    fn new(symbol: &'a str, is_data: bool) -> Self {
+        // Without this test, a C function called `f` would be taken for the type `float`.
+        let parsed =
+            if symbol.starts_with("_Z") { cpp_demangle::Symbol::new(symbol).ok() } else { None };
+        let demangled = parsed.and_then(|parsed| parsed.demangle().ok());
+        Self { symbol, demangled: demangled.unwrap_or_else(|| symbol.to_owned()), is_data }
+    }
 }
 
 /// A version script or a .def file.
@@ -36,10 +46,17 @@ pub fn verify_exports(
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
     api.check_link_names()?;
-    if folder::has_extension(list.path(), &["def", "DEF"]) || def_file::is_one(list) {
+    if def_file::is_one(list) {
         check(api, &DefFile::parse(list)?, list, diagnostics);
     } else {
-        check(api, &VersionScript::parse(list)?, list, diagnostics);
+        let script = VersionScript::parse(list).map_err(|error| {
+            if list.text().contains('{') {
+                error
+            } else {
+                error.help("a .def file starts with `LIBRARY` or `EXPORTS`")
+            }
+        })?;
+        check(api, &script, list, diagnostics);
     }
     Ok(())
 }
@@ -55,11 +72,8 @@ fn check<'s>(
     for symbol in &api.symbols {
         let mut found = Vec::new();
         for link_name in symbol.link_names() {
-            let one = Declared {
-                symbol: link_name.text.unwrap_or_default(),
-                qualified_name: qualified(symbol.scopes, symbol.name),
-                is_data: symbol.signature().is_none(),
-            };
+            let one =
+                Declared::new(link_name.text.unwrap_or_default(), symbol.signature().is_none());
             found.push(list.problem(&one));
             declared.push(one);
         }
@@ -70,11 +84,7 @@ fn check<'s>(
     }
 
     let loader_error = format!("{}_loader_error", api.name);
-    declared.push(Declared {
-        symbol: &loader_error,
-        qualified_name: String::new(),
-        is_data: false,
-    });
+    declared.push(Declared::new(&loader_error, false));
     let mut idle = list.idle_entries(&declared);
     idle.retain(|entry| !api.exclusions.has(entry.text()));
     let missing: FxHashSet<&str> = problems.iter().map(|(_, symbol)| symbol.name).collect();

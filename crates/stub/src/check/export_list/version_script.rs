@@ -10,13 +10,14 @@ use super::{Declared, ExportList};
 pub(super) struct VersionScript<'s> {
     entries: Vec<Entry<'s>>,
     /// The first entry for each exact name, and the entries that are patterns.
-    by_name: FxHashMap<&'s str, usize>,
+    by_symbol: FxHashMap<&'s str, usize>,
+    by_cxx_name: FxHashMap<&'s str, usize>,
     patterns: Vec<usize>,
 }
 
 struct Entry<'s> {
     span: Span<'s>,
-    /// The exact name, without a C++ function's parameters.
+    /// Its text, without any quotes.
     name: &'s str,
     pattern: Option<Pattern>,
     is_global: bool,
@@ -24,14 +25,13 @@ struct Entry<'s> {
 }
 
 impl Entry<'_> {
+    /// The name of `declared` that it is compared with.
+    fn name_of<'d>(&self, declared: &'d Declared<'_>) -> &'d str {
+        if self.is_cxx { &declared.demangled } else { declared.symbol }
+    }
+
     fn has_pattern_for(&self, declared: &Declared<'_>) -> bool {
-        let Some(pattern) = &self.pattern else { return false };
-        let name = &declared.qualified_name;
-        if self.is_cxx {
-            pattern.matches(name) || pattern.matches(&format!("{name}()"))
-        } else {
-            pattern.matches(declared.symbol)
-        }
+        self.pattern.as_ref().is_some_and(|pattern| pattern.matches(self.name_of(declared)))
     }
 }
 
@@ -49,8 +49,9 @@ impl<'s> VersionScript<'s> {
     }
 
     fn exact_entry(&self, declared: &Declared<'_>) -> Option<&Entry<'s>> {
-        let named = |name: &str| Some(&self.entries[*self.by_name.get(name)?]);
-        named(declared.symbol).or(named(&declared.qualified_name).filter(|entry| entry.is_cxx))
+        let found =
+            [self.by_symbol.get(declared.symbol), self.by_cxx_name.get(&*declared.demangled)];
+        Some(&self.entries[*found.into_iter().flatten().min()?])
     }
 }
 
@@ -68,13 +69,14 @@ impl<'s> ExportList<'s> for VersionScript<'s> {
     }
 
     fn idle_entries(&self, declared: &[Declared<'_>]) -> Vec<Span<'s>> {
-        let mut names: FxHashSet<&str> = declared.iter().map(|one| one.symbol).collect();
-        names.extend(declared.iter().map(|one| one.qualified_name.as_str()));
+        let symbols: FxHashSet<&str> = declared.iter().map(|one| one.symbol).collect();
+        let cxx_names: FxHashSet<&str> = declared.iter().map(|one| &*one.demangled).collect();
         let mut idle = Vec::new();
         for entry in self.entries.iter().filter(|entry| entry.is_global) {
             let is_used = match entry.pattern {
                 Some(_) => declared.iter().any(|one| entry.has_pattern_for(one)),
-                None => names.contains(entry.name),
+                None if entry.is_cxx => cxx_names.contains(entry.name),
+                None => symbols.contains(entry.name),
             };
             if !is_used {
                 idle.push(entry.span);
@@ -192,7 +194,7 @@ impl<'s> Parser<'s> {
         let (text, index) = (span.text(), self.script.entries.len());
         let mut entry = Entry { span, name: text, pattern: None, is_global, is_cxx };
         if text.starts_with('"') {
-            entry.name = text.trim_matches('"').split('(').next().unwrap_or_default();
+            entry.name = text.trim_matches('"');
         } else if text.contains(['*', '?', '[']) {
             // The library knows neither `[^`, nor `**` outside a path.
             let mut glob = text.replace("[^", "[!");
@@ -204,8 +206,10 @@ impl<'s> Parser<'s> {
         }
         if entry.pattern.is_some() {
             self.script.patterns.push(index);
+        } else if is_cxx {
+            self.script.by_cxx_name.entry(entry.name).or_insert(index);
         } else {
-            self.script.by_name.entry(entry.name).or_insert(index);
+            self.script.by_symbol.entry(entry.name).or_insert(index);
         }
         self.script.entries.push(entry);
         Ok(())
@@ -218,7 +222,7 @@ mod tests {
 
     fn exports(script: &str, symbol: &str) -> bool {
         let source = Source::new("a.map", script);
-        let declared = Declared { symbol, qualified_name: symbol.to_owned(), is_data: false };
+        let declared = Declared::new(symbol, false);
         VersionScript::parse(&source).unwrap().problem(&declared).is_none()
     }
 
@@ -239,6 +243,7 @@ mod tests {
     fn comments_hide_entries_and_quotes_make_no_pattern() {
         let script = "{ /* a; */ # b;\n \"c*\"; extern \"C++\" { ns::*; \"d(int)\" }; local: *; };";
         assert!(!exports(script, "a") && !exports(script, "b") && !exports(script, "cc"));
-        assert!(exports(script, "ns::f") && exports(script, "d"));
+        assert!(exports(script, "_ZN2ns1fEv") && exports(script, "_Z1di"));
+        assert!(!exports(script, "_Z1dl") && !exports(script, "d"));
     }
 }
