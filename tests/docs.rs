@@ -24,6 +24,28 @@ fn the_commands_of_each_page_work_in_the_example() {
     }
 }
 
+/// A `console` block has commands after `$ `, each with what it prints. `...` stands for any lines.
+#[test]
+fn the_commands_of_each_page_print_what_it_shows() {
+    let commit =
+        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start";
+    for path in ["docs/abi.md"] {
+        let (project, page) = (Project::example(), page(path));
+        project.ok(commit);
+        for block in blocks(&page, "console") {
+            for step in format!("\n{block}").split("\n$ ").skip(1) {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                let printed = project.run(&format!("exec 2>&1; {command}")).stdout;
+                let pattern = regex::escape(shown.trim_end()).replace("\\.\\.\\.", "(?s:.*)");
+                let is_shown = regex::Regex::new(&format!("^{pattern}$"))
+                    .unwrap()
+                    .is_match(printed.trim_end());
+                assert!(is_shown, "{path}: `{command}` prints:\n{printed}");
+            }
+        }
+    }
+}
+
 /// The shell blocks that use rocm-gen. The others install or test it, which CI does.
 pub fn commands_by_page() -> Vec<Vec<String>> {
     let list = format!("cd '{}'; ls README.md docs/*.md", repository().display());

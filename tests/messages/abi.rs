@@ -45,6 +45,42 @@ fn comparing() {
 }
 
 #[test]
+fn reviewing() {
+    let mut transcript = with_header();
+    transcript.project.append("xy.h", "#define XY_MINOR 1\ntypedef enum { ON, OFF } xy_mode;\nvoid xy_copy(void* to, void* from, int size);");
+    transcript.run(WRITE);
+    for (old, new) in [
+        ("MINOR 1", "MINOR 2"),
+        ("ON, OFF", "XY_ON, XY_OFF"),
+        ("int size", "long offset, int size"),
+        ("int id;", "int id; long more;"),
+    ] {
+        transcript.project.replace("xy.h", old, new);
+    }
+    let diff = "rocm-gen stub diff abi.yaml --header xy.h";
+    transcript.run(diff);
+    transcript.run(&format!(
+        "{diff} 2>&1 | grep '^- .*xy_[cm]' > known.yaml; {diff} --accept known.yaml"
+    ));
+    transcript.project.replace("known.yaml", "\"\"", "It is new in this release");
+    transcript
+        .project
+        .append("known.yaml", "- {grows: xy_device, reason: Only the library makes one}\n");
+    transcript.run(&format!("{diff} --accept known.yaml"));
+    for entry in [
+        "{grows: xy_devise, reason: a}",
+        "{typ: a}",
+        "{type: a, reason: b}",
+        "{type: a, change: b, reason: c}",
+    ] {
+        transcript.run(&format!(
+            "(cat known.yaml; echo '- {entry}') > bad.yaml; {diff} --accept bad.yaml > /dev/null"
+        ));
+    }
+    transcript.assert_snapshot("abi_reviewing");
+}
+
+#[test]
 fn bad_baselines() {
     let mut transcript = with_header();
     transcript.run(WRITE);

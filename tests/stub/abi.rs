@@ -1,4 +1,4 @@
-//! `--mode abi`, `stub diff` and `stub verify --exports`.
+//! `--mode abi`, and the verdicts of `stub diff`.
 
 use super::c_api;
 use crate::support::Outcome;
@@ -74,6 +74,53 @@ fn each_kind_of_break_is_named_at_its_cause() {
         ("e", "typedef enum { SUM, [[|MEAN,]] MIN = 9, MAX = [[10|11]] } e; void f(e);"),
         ("e", "typedef [[enum { A = 1 }|unsigned]] e; void f(e);[[|\n#define A 2]]"),
         ("enum of FLAG", "enum { FLAG = [[1|2]] };"),
+        ("packet", "typedef struct { [[|long id;]] int kind; } packet;"),
+        ("hook", "typedef [[void|int]] (*hook)(int);"),
+        ("hook", "typedef void (*hook)([[int a, int b|int b, int a]]);"),
+        (
+            "struct table",
+            "struct table { void (*copy)([[void* to, void* from|void* from, void* to]]); };",
+        ),
+        ("struct s", "[[struct s { int a; };|]]"),
+        ("id", "[[typedef int id;|]]"),
+        ("e", "[[typedef enum { A } e;|]]"),
+        ("e", "typedef enum { A, [[OLD|NEW]] } e;"),
+        ("e", "typedef enum { A, [[|B,]] E_VERSION_MAJOR } e;"),
+        ("e", "typedef enum { E_MAX_WAVES, [[|E_ID,]] E_MAX_SIZE } e;"),
+        ("e", "typedef enum { A[[, E_LAST|]] } e;"),
+        ("FLAG", "#define FLAG [[1|2]]\n"),
+        ("FLAG", "#define [[FLAG|OTHER]] 1\n"),
+        ("XY_LAST", "#define XY_LAST [[1|2]]\n"),
+        ("XY_INFO_VERSION", "#define XY_INFO_VERSION [[1|2]]\n"),
+        ("XY_VERSION", "[[#define XY_VERSION 1|]]\n"),
+        ("SCALE", "#define SCALE [[0.5f|0.25f]]\n"),
+        ("START", "#define START { [[1, 2|2, 1]] }\n"),
+        ("STREAM", "typedef struct s* stream;\n#define STREAM ((stream)[[2|3]])\n"),
+        ("STAGE", "static const unsigned long long STAGE = 1ULL << [[32|33]];"),
+        ("ID", "static const struct { int a[2]; } ID = {{1, [[2|3]]}};"),
+        ("GNU_FLAG", "#ifdef __cplusplus\nconstexpr int GNU_FLAG = [[1|2]];\n#endif\n"),
+        ("struct cxx", "#ifdef __cplusplus\nstruct cxx { [[int|long]] a; };\n#endif\n"),
+        ("f", "void f([[void* to, void* from|void* from, void* to]]);"),
+        ("f", "void f([[void|int]]*);"),
+        ("f", "void f([[char|unsigned char]]*);"),
+        ("f", "typedef void* handle; void f(handle[[|*]]);"),
+        ("f", "#include <sys/time.h>\n#include <time.h>\nvoid f(struct [[timeval|timespec]]*);"),
+        ("f", "[[void|double]] f(void);"),
+        ("f", "[[int|void]] f(void);"),
+        ("v", "extern [[const|]] int v;"),
+        ("struct s", "struct s { char name[ [[7|8]] ]; long a; };"),
+        ("struct s", "struct s { int a, [[b|reserved]]; };"),
+        ("struct s", "struct s { int a; [[int num_unused|float b]]; };"),
+        ("struct s", "struct s { [[struct { int x, y; } at|int y, x]]; };"),
+        ("struct s", "struct a { long h; }; struct b { long h; }; struct s { struct [[a|b]] m; };"),
+        ("struct s", "struct s { missing_t a; [[int|long]] b; };"),
+        ("what cannot be read", "typedef int t [[1|2]];"),
+        ("union u", "union u { long a; [[|int b;]] }; void f(union u);"),
+        (
+            "struct s",
+            "struct s { [[int reserved|float a]]; }; struct t { struct s in; }; typedef void hook(struct t);",
+        ),
+        ("other.h", "[[|#include \"other.h\"]]\n"),
     ];
     for (cause, declarations) in breaks {
         let outcome = diff(declarations, "--json");
@@ -88,10 +135,28 @@ fn each_kind_of_break_is_named_at_its_cause() {
 fn what_apis_do_on_purpose_is_no_break() {
     let changes = [
         "[[|void f(void); extern int v;]]",
-        "void f([[int a|const int b]], [[char*|const unsigned char*]]);",
+        "void f([[int a|const int b]], [[char*|const char*]]);",
         "[[|typedef int id;]] void f([[int|id]], [[long|long long]]);",
         "void f([[int* v|int v[4] ]], [[void (*g)(int)|void g(int)]]);",
-        "void f([[void|int]]*);",
+        "[[void|int]] f(void); [[void|char*]] g(void);",
+        "#include <stdint.h>\nvoid f([[uint32_t|unsigned]], int (*)([[int a|int b]]));",
+        "struct [[old|new_name]] { struct [[old|new_name]]* next; }; typedef struct [[old|new_name]]* [[p|q]];",
+        "typedef struct { int a; } [[one|uno]]; typedef struct { long b; } [[two|dos]];",
+        "[[|typedef]] struct s { int a; } [[|s_t]];",
+        "typedef enum { A } [[old|new_t]];",
+        "struct s { [[union { int old; int kind; }|int kind]]; }; void f(struct s);",
+        "union u { struct { int a : 8, b : 24; } [[fields|]]; int all; }; void f(union u);",
+        "union u { struct [[fields_|]] { int a : 8, b : 24; } [[fields|]]; int all; };",
+        "struct s { [[int v[2] |struct { int x, y; } v]]; };",
+        "struct xy_s { int a; [[int xyReserved[4] |float b; int xyReserved[3] ]]; }; void f(struct xy_s*);",
+        "typedef enum { A, [[OLD|NEW, OLD = NEW]] } e;",
+        "typedef enum { A, [[OLD|NEW]] } e;[[|\n#define OLD NEW]]\n",
+        "enum { [[|FIRST = 5,]] A = 1 };",
+        "typedef enum { A, [[|B,]] E_LAST } e;\n#define E_LAST E_LAST\n",
+        "#define NAME [[\"a\"|\"b\"]]\n#define SCALE [[0.5f|(5e-1F)]]\n#define HERE __LINE__\n",
+        "[[|\n]]#define HERE __LINE__\n#define XY_MINOR [[1|2]]\n#define START { XY_MINOR[[|, 0]] }\n",
+        "#define STREAM [[((void*)2)|(void*)0x2]]\n",
+        "[[#define FLAG 1|static const int FLAG = 1;]]\n",
         "[[|__attribute__((sysv_abi))]] void f(int);",
         "enum e { A }; void f([[int|enum e]]);",
         "struct s[[| { int a; }]]; void f(struct s*);",
@@ -100,12 +165,11 @@ fn what_apis_do_on_purpose_is_no_break() {
         "typedef struct { int a; } [[old|new_t; typedef new_t old]]; void f(old*);",
         "struct s { int [[mispelt|misspelt]]; }; void f(struct s*);",
         "struct s { int a; [[int reserved[4] |int b; int reserved[3] ]]; }; void f(struct s*);",
-        "struct s { int a : 1, [[reserved : 31|b : 1, reserved : 30]]; }; void f(struct s);",
+        "struct s { int a : 1, [[reserved : 31|b : 1, reserved : 30]]; }; void f(struct s*);",
         "struct s { [[int a;|union { int a; float b; };]] }; void f(struct s*);",
-        "union u { long a; [[|int b;]] }; void f(union u);",
+        "union u { long a; [[|int b;]] }; void f(union u*);",
         "typedef enum { A, [[|B,]] E_COUNT } e; void f(e);",
         "typedef enum { A, [[|B,]] E_LAST = [[A|B]], E_INVALID = 0xffffffff } e; void f(e);",
-        "typedef enum { A, [[OLD|NEW]] } e; void f(e);",
         "typedef enum { TOP = [[1 << 31|0x80000000]] } e; void f(e);",
         "[[enum { FLAG = 1 };|\n#define FLAG 1\n]]",
         "enum { XY_VERSION_MINOR = [[1|2]] };",
@@ -137,7 +201,7 @@ fn an_unknown_layout_is_passed_over_only_if_the_baseline_has_it_so() {
 fn a_baseline_is_free_of_paths_and_of_order_and_keeps_its_target() {
     let one = c_api("#include <stdio.h>\nlong b(FILE*);\n#define XY_A 1\nvoid a(xy_status);");
     let other =
-        c_api("#define XY_A (2 - 1)\n#include <stdio.h>\nvoid a(xy_status s);\nlong b(FILE*);");
+        c_api("#define XY_A (2 - 1)\n#include <stdio.h>\nvoid a(xy_status);\nlong b(FILE*);");
     one.ok(WRITE);
     other.ok("rocm-gen stub --mode abi --header $PWD/inc/xy.h --output abi.yaml");
     assert_eq!(one.read("abi.yaml"), other.read("abi.yaml"));
@@ -154,44 +218,10 @@ fn a_baseline_reads_back_whatever_its_names_are() {
     let long = "x".repeat(2000);
     let project = c_api(&format!(
         "typedef enum {{ null, {long}_a }} no; struct {long} {{ int y; }}; no {long}_f(struct {long}*);
-         extern struct {{ struct {{ int a; }} on; }} one, two; void f(struct {{ int a; }}*, struct {{ long b; }}*);"
+         static const char* const yes = \"\u{7f}\u{85}\u{2028}\u{ffff}\"; extern struct {{ struct {{ int a; }} on; }} one, two; void f(struct {{ int a; }}*, struct {{ long b; }}*);"
     ));
     project.ok(WRITE);
     assert_eq!(project.ok(DIFF), "The ABI is unchanged\n");
-}
-
-#[test]
-fn the_export_lists_that_are_generated_pass_as_kept_by_hand() {
-    let project = c_api("xy_status xy_a(void); void xy_b(void); extern int xy_v;");
-    for (mode, file) in [("version-script", "xy.map"), ("def", "xy.def")] {
-        project.ok(&format!("rocm-gen stub --header inc/xy.h --mode {mode} -o {file}"));
-        let verify =
-            project.run(&format!("rocm-gen stub verify --header inc/xy.h --exports {file}"));
-        assert_eq!(verify.exits(0, &[]).stderr, "");
-    }
-}
-
-#[test]
-fn a_version_script_passes_just_when_the_linker_exports_the_api() {
-    let project = c_api("void xy_read(void); void xy_close(void);");
-    project.write("xy.c", "void xy_read(void) {} void xy_close(void) {}");
-    let scripts = [
-        "{ global: xy_read; local: *; };",
-        "{ global: xy_read; };",
-        "{ global: xy_*; local: xy_close; };",
-        "{ global: xy_*; local: xy_c*; };",
-        "{ global: *; local: xy_c*; };",
-        "A { xy_rea?; }; B { global: xy_[a-c]*; local: *; } A;",
-        "{ global: \"xy_*\"; local: *; };",
-        "{ global: extern \"C\" { xy_read; xy_close }; local: *; };",
-    ];
-    for script in scripts {
-        project.write("xy.map", script);
-        project.ok("cc -shared xy.c -Wl,--version-script=xy.map -o libxy.so");
-        let verify =
-            |option| project.run(&format!("rocm-gen stub verify --header inc/xy.h {option}")).code;
-        assert_eq!(verify("--exports xy.map"), verify("--library libxy.so"), "{script}");
-    }
 }
 
 #[test]
@@ -228,7 +258,7 @@ fn a_baseline_of_version_1_opens_and_its_header_passes() {
     project.ok(&format!("cp '{}/tests/stub/released'/* .", repository().display()));
     for (baseline, options) in [("as-cxx.yaml", ""), ("as-c.yaml", "-std=c11")] {
         let diff = format!("rocm-gen stub diff {baseline} {options} --header");
-        project.ok(&format!("{diff} xy.h"));
+        assert_eq!(project.ok(&format!("{diff} xy.h")), "The ABI is unchanged\n");
         project.ok("sed 's/int count;/long count;/' xy.h > changed.h");
         assert!(project.fails(&format!("{diff} changed.h"), &[]).stdout.contains("count"));
     }
@@ -243,4 +273,15 @@ fn the_types_are_those_of_c_where_the_header_is_valid_c() {
     assert_eq!(project.run(&format!("{WRITE}; {DIFF}")).exits(0, &[]).stderr, "");
     project.replace("inc/xy.h", "float x, y", "double x, y");
     assert!(project.fails(DIFF, &[]).stdout.contains("xy_complex"));
+}
+
+#[test]
+fn a_header_with_types_alone_has_a_baseline_and_an_empty_one_has_none() {
+    let project = Project::with(&[(
+        "inc/xy.h",
+        "#ifndef XY_H\n#define XY_H 1\nstruct plugin { int version; };\n#endif",
+    )]);
+    project.ok(&format!("{WRITE}; sed -i s/XY_H/XY_PLUGIN_H/ inc/xy.h; {DIFF}"));
+    project.fails(&format!("sed -i s/int/long/ inc/xy.h; {DIFF}"), &["1 change may break"]);
+    project.fails(&format!("sed -i /plugin/d inc/xy.h; {WRITE}"), &["declares no function"]);
 }

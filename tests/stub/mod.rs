@@ -1,8 +1,11 @@
 //! `rocm-gen stub`.
 
 mod abi;
+mod abi_edits;
+mod abi_review;
 mod c_libraries;
 mod clang;
+mod export_lists;
 mod failing;
 mod forms;
 mod generated;

@@ -26,6 +26,10 @@ fn check_header(header: &str, prefix: &str, count: usize) {
     project.ok(&format!("rocm-gen stub {reading} --mode stub --all -o stub.cpp; rocm-gen stub {reading} -o coverage.cpp"));
     project.build_and_run(&format!("{} stub.cpp coverage.cpp", options()));
     check_layouts(header);
+    let diff = format!(
+        "rocm-gen stub {reading} --mode abi -q -o abi.yaml; rocm-gen stub diff abi.yaml {reading}"
+    );
+    assert_eq!(project.ok(&diff), "The ABI is unchanged\n");
 }
 
 /// Compares the layout of each struct that `header` defines, whether a function reaches it or not.

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use rocm_gen_api::{Api, Request, Settings};
-//! use rocm_gen_cfront::Arena;
+//! use rocm_gen_cfront::{Arena, Value};
 //! use rocm_gen_parse::Diagnostics;
 //!
 //! let folder = tempfile::tempdir().unwrap();
@@ -16,7 +16,7 @@
 //! let settings = Settings::resolve(Request { headers: vec![header], ..Request::default() }).unwrap();
 //! let api = Api::read(settings, &arena, &mut Diagnostics::default()).unwrap();
 //! assert_eq!(api.symbols[0].link_name.text, Some("xy_open"));
-//! assert_eq!(api.constants[0].value, 8);
+//! assert_eq!(api.constants[0].value, Value::Integer(8));
 //! ```
 
 mod mangle;

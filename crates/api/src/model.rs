@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rocm_gen_cfront::types::{Enum, Scopes, Signature, Type};
-use rocm_gen_cfront::{Declaration, Language, Provider, Target};
+use rocm_gen_cfront::{Declaration, Language, Provider, Target, Unreadable, Value};
 use rocm_gen_parse::words::first_few;
 use rocm_gen_parse::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,6 +24,8 @@ pub struct Api<'a> {
     pub symbols: Vec<Symbol<'a>>,
     /// The typedefs, structs, unions and enums of its own headers, in order.
     pub types: Vec<Type<'a>>,
+    /// The declarations there that may be types too, and could not be read.
+    pub unreadable_types: Vec<Unreadable<'a>>,
     /// The constants of its own headers, sorted by name.
     pub constants: Vec<Constant<'a>>,
     /// How a source includes it.
@@ -92,13 +94,15 @@ pub struct ByLanguage<T> {
     pub cxx: T,
 }
 
-/// A macro that stands for an integer.
+/// A macro that stands for a value, or a variable that has its value in the header.
 #[derive(Clone, Copy, Debug)]
 pub struct Constant<'a> {
     /// Its name.
     pub name: &'a str,
     /// Its value.
-    pub value: i128,
+    pub value: Value<'a>,
+    /// Whether it only serves the header itself, as an include guard or a name for `__LINE__` does.
+    pub is_incidental: bool,
 }
 
 /// The headers of an API, as a generated source and a build need to know them.

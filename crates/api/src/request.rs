@@ -50,6 +50,8 @@ pub enum Wanted {
     Symbols,
     /// Its types, so that nothing about its symbols is reported.
     Types,
+    /// All that it declares, which may be types alone.
+    Everything,
 }
 
 /// `--returns NAME=EXPR`.

@@ -12,6 +12,8 @@ pub struct Declarations<'a> {
     pub objects: Vec<&'a Declaration<'a>>,
     /// Each typedef, and each struct, union and enum that has a name or a body.
     pub types: Vec<Type<'a>>,
+    /// Each constant variable that has its value in a header.
+    pub constants: Vec<ConstantVariable<'a>>,
     /// The declarations that could not be read.
     pub unreadable: Vec<Unreadable<'a>>,
     /// The classes, templates and operators for which a library would have C++ symbols.
@@ -51,6 +53,28 @@ pub struct Declaration<'a> {
     pub is_for_device: bool,
     /// Whether a header of the C library declares it too.
     pub is_in_c_library: bool,
+}
+
+/// A `static const` or a `constexpr`, which is compiled into each caller.
+#[derive(Clone, Copy)]
+pub struct ConstantVariable<'a> {
+    /// Its name.
+    pub name: Token<'a>,
+    /// The namespaces around it.
+    pub scopes: Scopes<'a>,
+    /// Its value.
+    pub value: Value<'a>,
+}
+
+/// What a constant stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<'a> {
+    /// An integer, or a pointer that is cast from one.
+    Integer(i128),
+    /// A string, with its quotes.
+    Text(&'a str),
+    /// Anything else, such as a float or an initialiser, with a space between any two tokens.
+    Expression(&'a str),
 }
 
 /// What decides the symbol of a function or variable, besides its name and type.
@@ -132,4 +156,8 @@ pub struct Unreadable<'a> {
     pub fault: Fault<'a>,
     /// Whether it is a typedef, static or inline, and so has no symbol.
     pub is_local: bool,
+    /// Whether it is a typedef, or else no function.
+    pub may_be_type: bool,
+    /// Its tokens, with a space between any two.
+    pub text: &'a str,
 }

@@ -28,8 +28,8 @@ mod word_lists;
 
 pub use arena::Arena;
 pub use declarations::{
-    Declaration, Declarations, Fault, InlineDefinition, Linkage, Mention, Provider, Unreadable,
-    VersionedSymbol,
+    ConstantVariable, Declaration, Declarations, Fault, InlineDefinition, Linkage, Mention,
+    Provider, Unreadable, Value, VersionedSymbol,
 };
 pub use preprocess::files::Files;
 pub use preprocess::includes::{HeaderName, Inclusion};

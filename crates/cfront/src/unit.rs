@@ -9,7 +9,7 @@ use super::parser::Names;
 use super::types::Type;
 use super::{Arena, Declarations, Files, Input, Language, Preprocessor, Target, parser};
 use crate::toolchain::features::FeatureTest;
-use crate::{Preprocessed, Toolchain};
+use crate::{Preprocessed, Toolchain, Value};
 
 /// A translation unit. What the C library, the compiler and the OS declare serves only for its types.
 pub struct Unit<'a> {
@@ -79,10 +79,14 @@ impl<'a> Unit<'a> {
         self.names.evaluate(&tokens)
     }
 
-    /// The value of the macro `name`, if it is an integer constant.
-    pub fn macro_value(&mut self, name: Token<'a>) -> Option<Integer> {
-        let tokens = self.macros.expand(&[name]).ok()?;
-        self.names.evaluate(&tokens)
+    /// The value of the macro `name`, if it is a constant.
+    pub fn macro_value(&mut self, name: Token<'a>) -> Option<Value<'a>> {
+        let body = self.macros.body(name.text);
+        // An initialiser is taken as written, so that it does not change with a version inside it.
+        if body.iter().any(|token| token.is("{")) {
+            return self.names.value_of(body);
+        }
+        self.names.value_of(&self.macros.expansion_of(name).ok()?)
     }
 
     /// `text` as tokens, with the macros expanded that are in force after the headers.

@@ -1,10 +1,14 @@
 # rocm_gen_abi_check.
 
 function(rocm_gen_abi_check name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EXTERN_C" "BASELINE;LIBRARY;API;LANGUAGE"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXTERN_C" "BASELINE;SINCE;ACCEPT;LIBRARY;API;LANGUAGE"
     "HEADER;EXPORT_MACRO;PREFIX;EXCLUDE;INCLUDE_DIRECTORIES;DEFINITIONS;LINK_LIBRARIES;ARGS")
-  _rocm_gen_require(rocm_gen_abi_check BASELINE)
-  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}" arg_BASELINE)
+  if(NOT DEFINED arg_SINCE)
+    _rocm_gen_require(rocm_gen_abi_check BASELINE)
+  elseif(DEFINED arg_BASELINE)
+    message(FATAL_ERROR "rocm_gen_abi_check: give either BASELINE or SINCE")
+  endif()
+  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}" arg_BASELINE arg_ACCEPT)
   if(arg_LIBRARY)
     _rocm_gen_real_target(arg_LIBRARY)
     # A library of rocm_gen_stub_library describes its API.
@@ -30,9 +34,13 @@ function(rocm_gen_abi_check name)
   endif()
   _rocm_gen_flags_of(${name}_flags ${arg_LANGUAGE} ${source_name})
 
+  set(comparing ${arg_BASELINE})
+  _rocm_gen_options(comparing SINCE ACCEPT)
   add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMAND "${RocmGen_EXECUTABLE}" stub diff "${arg_BASELINE}" ${reading} ${flags_options})
-  add_custom_target(${name}_update
-    COMMAND RocmGen::rocm-gen stub --mode=abi "--output=${arg_BASELINE}" ${reading} ${flags_options}
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
+    COMMAND "${RocmGen_EXECUTABLE}" stub diff ${comparing} ${reading} ${flags_options})
+  if(arg_BASELINE)
+    add_custom_target(${name}_update
+      COMMAND RocmGen::rocm-gen stub --mode=abi "--output=${arg_BASELINE}" ${reading} ${flags_options}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
+  endif()
 endfunction()

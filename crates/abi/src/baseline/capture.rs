@@ -1,86 +1,107 @@
 //! Takes the baseline of an API from its headers.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use rocm_gen_api::{Api, LinkName, Symbol, qualified, words};
+use rocm_gen_api::{Api, LinkName, Symbol, qualified};
 use rocm_gen_cfront::types::{
     Builtin, Enum, Length, Record, Signature, TagName, Type, TypeKind, Typedef,
 };
-use rocm_gen_cfront::{Language, Target, types};
-use rocm_gen_parse::words::{by_number, first_few};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rocm_gen_cfront::{Language, Target, Value, types};
+use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::type_ref::{FunctionType, TypeRef, plain_name};
-use super::{Definition, Kind, Member, VERSION, Variable};
+use super::type_ref::{FunctionType, Parameter, TypeRef, plain_name};
+use super::{Constant, Definition, Kind, Member, VERSION, Variable};
 use crate::Baseline;
 
 impl Baseline {
-    /// The functions and variables of `api`, each type that they reach, and its enums and constants.
+    /// All that `api` declares, and the other types that this leads to.
     pub fn of(api: &Api<'_>) -> Result<Self, Diagnostic> {
-        let target = api.target;
-        if !target.triple.is_known() {
+        if !api.target.triple.is_known() {
             let error = api.error("the layouts of the compiler's target are not known");
             return Err(error.help("choose x86-64 or aarch64 Linux, or Windows, with --target"));
         }
-        let mut constants: BTreeMap<String, i128> = api
-            .constants
-            .iter()
-            .map(|constant| (constant.name.to_owned(), constant.value))
-            .collect();
-        let mut types = Types::new(target);
-        let (mut functions, mut variables) = (BTreeMap::new(), BTreeMap::new());
-        // Of two types with one name, the first that is met counts.
-        let (own, added): (Vec<&Symbol<'_>>, Vec<&Symbol<'_>>) =
+        let mut baseline = Self {
+            version: VERSION,
+            target: api.target.triple,
+            functions: BTreeMap::new(),
+            variables: BTreeMap::new(),
+            source_names: BTreeMap::new(),
+            types: BTreeMap::new(),
+            constants: BTreeMap::new(),
+            incidental_macros: BTreeSet::new(),
+            missing_includes: api.headers.missing.iter().cloned().collect(),
+        };
+        // Of two types with one name, the first that is met counts, so the API's language goes first.
+        let mut types = Types::new(api.target);
+        let (first, added): (Vec<&Symbol<'_>>, Vec<&Symbol<'_>>) =
             api.symbols.iter().partition(|symbol| symbol.declared.get(api.language).is_some());
-        for symbol in own.into_iter().chain(added) {
-            for link_name in symbol.link_names() {
-                let key = versioned(symbol, link_name);
-                if let Some(signature) = symbol.signature() {
-                    functions.insert(key, types.function(signature, symbol.name));
-                } else {
-                    let ty = types.type_ref(symbol.ty, symbol.name);
-                    let (is_const, is_thread_local) =
-                        (symbol.ty.is_const(), symbol.is_thread_local);
-                    variables.insert(key, Variable { ty, is_const, is_thread_local });
-                }
+        for symbol in first {
+            baseline.add_symbol(symbol, &mut types);
+        }
+        let mut own = Vec::new();
+        for &ty in &api.types {
+            // A record without a name is there for what has its type, and takes its name from that.
+            if !matches!(ty.kind, TypeKind::Record(record) if record.name.for_linkage().is_none()) {
+                own.push(types.type_ref(ty, ""));
+                types.define_records();
+            }
+        }
+        // No name can be trusted in what cannot be read, so it is all one entry.
+        if let Some(first) = api.unreadable_types.first() {
+            let texts: Vec<&str> =
+                api.unreadable_types.iter().map(|unreadable| unreadable.text).collect();
+            let definition =
+                Definition { declared: Some(texts.join(" ")), ..unknown(first.fault.reason) };
+            own.push(types.add("what cannot be read".to_owned(), definition));
+        }
+        for symbol in added {
+            baseline.add_symbol(symbol, &mut types);
+        }
+        baseline.types = types.definitions;
+        for name in own.iter().filter_map(TypeRef::name) {
+            baseline.types.entry(name.to_owned()).and_modify(|own| own.is_own = true);
+        }
+
+        for constant in &api.constants {
+            let value = match constant.value {
+                Value::Integer(value) => Constant::Integer(value),
+                Value::Expression(text) => Constant::Expression(text.to_owned()),
+                Value::Text(text) => Constant::Text(text.to_owned()),
+            };
+            baseline.constants.insert(constant.name.to_owned(), value);
+            if constant.is_incidental {
+                baseline.incidental_macros.insert(constant.name.to_owned());
+            }
+        }
+        baseline.exclude(|name| api.exclusions.has(name));
+        let has_constants = baseline.constants.len() > baseline.incidental_macros.len();
+        if api.symbols.is_empty() && baseline.types.is_empty() && !has_constants {
+            let error = api.error("it declares no function, variable, type or constant");
+            return Err(error.help("pass the -I and -D options that it is compiled with"));
+        }
+        Ok(baseline)
+    }
+
+    fn add_symbol<'a>(&mut self, symbol: &Symbol<'a>, types: &mut Types<'a>) {
+        for link_name in symbol.link_names() {
+            let key = versioned(symbol, link_name);
+            if key != symbol.name {
+                self.source_names.insert(key.clone(), symbol.name.to_owned());
+            }
+            if let Some(signature) = symbol.signature() {
+                self.functions.insert(key, types.function(signature, symbol.name));
+            } else {
+                let variable = Variable {
+                    ty: types.type_ref(symbol.ty, symbol.name),
+                    is_const: symbol.ty.is_const(),
+                    is_thread_local: symbol.is_thread_local,
+                    parameters: Vec::new(),
+                };
+                self.variables.insert(key, variable);
             }
         }
         types.define_records();
-
-        // Flags and attributes travel as plain integers, so no function need reach their enums.
-        for ty in &api.types {
-            let TypeKind::Enum(found) = ty.kind else { continue };
-            if holds_version_numbers(found) {
-                for enumerator in found.enumerators() {
-                    constants
-                        .extend(enumerator.value.map(|value| (enumerator.name.to_owned(), value)));
-                }
-            } else {
-                types.add_enum(found);
-            }
-        }
-        let types = types.definitions;
-        Ok(Self { version: VERSION, target: target.triple, functions, variables, types, constants })
-    }
-
-    /// Says which types cannot be compared.
-    pub fn warn_of_unknown_types(&self, diagnostics: &mut Diagnostics) {
-        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (name, definition) in &self.types {
-            if let Some(reason) = &definition.reason {
-                by_reason.entry(reason).or_default().push(name);
-            }
-        }
-        for (reason, names) in by_reason {
-            let (is, listed) = (by_number(names.len(), "is", "are"), first_few(&names));
-            let warning = Diagnostic::warning(format!(
-                "{listed} {is} unknown, so `stub diff` cannot compare what uses {}: {reason}",
-                by_number(names.len(), "it", "them")
-            ));
-            diagnostics
-                .push(warning.help("pass the -I and -D options that the header is compiled with"));
-        }
     }
 }
 
@@ -92,19 +113,13 @@ fn versioned(symbol: &Symbol<'_>, link_name: &LinkName<'_>) -> String {
     }
 }
 
-/// Whether it is `enum { XY_VERSION_MAJOR = 2, ... }`, which changes in each release.
-fn holds_version_numbers(found: &Enum<'_>) -> bool {
-    let is_version = |name| words(name).iter().any(|word| word == "version");
-    found.name.for_linkage().is_none()
-        && found.enumerators().iter().all(|enumerator| is_version(enumerator.name))
-}
-
 /// The types that have been reached.
 struct Types<'a> {
     target: Target,
     definitions: BTreeMap<String, Definition>,
     /// The names that have been made up for records without one.
     made_up_names: FxHashMap<*const Record<'a>, String>,
+    made_up_counts: FxHashMap<String, usize>,
     /// Records wait here, since a chain of pointers between them may be of any length.
     undefined: VecDeque<NamedRecord<'a>>,
 }
@@ -122,6 +137,7 @@ impl<'a> Types<'a> {
             target,
             definitions: BTreeMap::new(),
             made_up_names: FxHashMap::default(),
+            made_up_counts: FxHashMap::default(),
             undefined: VecDeque::new(),
         }
     }
@@ -164,22 +180,24 @@ impl<'a> Types<'a> {
             TypeKind::Typedef(typedef) => self.add_typedef(typedef, ty),
             TypeKind::Enum(found) => self.add_enum(found),
             TypeKind::Record(record) => self.add_record(record, ty, user),
-            TypeKind::Opaque(name) => {
-                self.add(plain_name(name), unknown("no header that was read declares it"))
-            }
+            TypeKind::Opaque(name) => self.add(
+                plain_name(name),
+                unknown("it is a C++ template, or no header that was read declares it"),
+            ),
         }
     }
 
     fn function(&mut self, signature: &Signature<'a>, user: &str) -> TypeRef {
         let mut parameters = Vec::new();
         for parameter in signature.parameters {
-            parameters.push(match parameter.ty.kind {
+            let ty = match parameter.ty.kind {
                 // The length of `int values[count]` is another parameter.
                 TypeKind::Array(array) if matches!(array.length, Length::Unknown(_)) => {
                     TypeRef::Pointer(Box::new(self.type_ref(array.element, user)))
                 }
                 _ => self.type_ref(parameter.ty, user),
-            });
+            };
+            parameters.push(Parameter { name: parameter.name.unwrap_or_default().to_owned(), ty });
         }
         TypeRef::Function(Box::new(FunctionType {
             result: self.type_ref(signature.result, user),
@@ -261,12 +279,21 @@ impl<'a> Types<'a> {
             return TypeRef::Named(name);
         }
         let mut definition = self.sized(Kind::Enum, Type::new(TypeKind::Enum(found)));
+        let mut declared = Vec::new();
         for enumerator in found.enumerators() {
-            let Some(value) = enumerator.value else {
-                return self.add(name, unknown("an enumerator has no known value"));
-            };
-            definition.enumerators.insert(enumerator.name.to_owned(), value);
+            match enumerator.value {
+                Some(value) => {
+                    definition.enumerators.insert(enumerator.name.to_owned(), value);
+                    declared.push(format!("{} = {value}", enumerator.name));
+                }
+                None => declared.push(enumerator.name.to_owned()),
+            }
         }
+        if definition.enumerators.len() < declared.len() {
+            definition = unknown("an enumerator has no known value");
+            definition.declared = Some(declared.join(", "));
+        }
+        definition.is_anonymous = found.name.for_linkage().is_none();
         self.add(name, definition)
     }
 
@@ -288,8 +315,10 @@ impl<'a> Types<'a> {
             return name.clone();
         }
         let mut name = format!("type of {}", user.trim_start_matches("type of "));
-        if self.definitions.contains_key(&name) {
-            name += &format!(" #{}", self.made_up_names.len());
+        let count = self.made_up_counts.entry(name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            name += &format!(" #{count}");
         }
         self.made_up_names.insert(record, name.clone());
         name
@@ -297,7 +326,10 @@ impl<'a> Types<'a> {
 
     fn define_records(&mut self) {
         while let Some(named) = self.undefined.pop_front() {
-            let definition = self.record_definition(&named);
+            let mut definition = self.record_definition(&named);
+            let is_nested = named.record.body().is_some_and(|body| body.is_nested);
+            let name = &named.record.name;
+            definition.is_anonymous = name.typedef().is_none() && (name.tag.is_none() || is_nested);
             self.definitions.insert(named.name, definition);
         }
     }
@@ -308,7 +340,10 @@ impl<'a> Types<'a> {
         };
         let layout = match self.target.layout(named.ty.unqualified()) {
             Ok(layout) => layout,
-            Err(reason) => return unknown(reason),
+            Err(reason) => {
+                let declared = Some(spell_members(body.members));
+                return Definition { declared, ..unknown(reason) };
+            }
         };
         let mut definition = Definition {
             kind: if named.record.is_union() { Kind::Union } else { Kind::Struct },
@@ -352,12 +387,31 @@ impl<'a> Types<'a> {
                 name: name.to_owned(),
                 ty: self.type_ref(member.ty, &format!("{holder}.{name}")),
                 offset: offset / 8,
-                size: if member.bits.is_some() { None } else { size.ok() },
+                size: if member.bits.is_some() { None } else { Some(size.unwrap_or(0)) },
                 bit: member.bits.and(Some((offset % 8) as u8)),
                 bits: member.bits,
+                parameters: Vec::new(),
             });
         }
     }
+}
+
+fn spell_members(members: &[types::Member<'_>]) -> String {
+    let mut spelt = Vec::new();
+    for member in members {
+        let mut text = match member.ty.kind {
+            TypeKind::Record(record) if record.name.for_linkage().is_none() => {
+                format!("{} {{ {} }}", record.keyword, spell_members(member.ty.members()))
+            }
+            _ => member.ty.spelling(Language::Cxx),
+        };
+        text += &format!(" {}", member.name.unwrap_or_default());
+        if let Some(bits) = member.bits {
+            text += &format!(" : {bits}");
+        }
+        spelt.push(text);
+    }
+    spelt.join("; ")
 }
 
 fn unknown(reason: &str) -> Definition {

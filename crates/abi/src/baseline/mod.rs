@@ -1,39 +1,62 @@
-//! The model of an ABI, and how it is read from its file. `docs/abi.md` gives the format.
+//! The model of an ABI: all that a library's headers say, as far as a built program relies on it.
 
 mod capture;
+mod file;
 mod parsed_text;
 pub(crate) mod render;
 pub(crate) mod type_ref;
+mod uses;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use rocm_gen_cfront::Triple;
-use rocm_gen_parse::limits::{DECLARATION_DEPTH, DECLARED_TYPES};
-use rocm_gen_parse::yaml::{Anchors, Document};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source};
+use rocm_gen_parse::words::{by_number, first_few};
+use rocm_gen_parse::{Diagnostic, Diagnostics};
 use serde::Deserialize;
 
 use self::type_ref::TypeRef;
+pub(crate) use self::uses::MOST_USERS;
 
 /// The version of the format that is written. Every earlier one is read too.
 pub(crate) const VERSION: u32 = 2;
 
 /// All that a built program relies on in a library.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, PartialEq)]
 pub struct Baseline {
     pub(crate) version: u32,
     /// The machine that it was laid out for.
-    #[serde(deserialize_with = "parsed_text::deserialize")]
     pub target: Triple,
     /// By symbol, as are the variables.
     pub(crate) functions: BTreeMap<String, TypeRef>,
     pub(crate) variables: BTreeMap<String, Variable>,
+    /// What the headers call each symbol that is mangled, labelled or versioned.
+    pub(crate) source_names: BTreeMap<String, String>,
     pub(crate) types: BTreeMap<String, Definition>,
-    pub(crate) constants: BTreeMap<String, i128>,
+    pub(crate) constants: BTreeMap<String, Constant>,
+    /// The constants that only serve the header itself, such as include guards.
+    pub(crate) incidental_macros: BTreeSet<String>,
+    pub(crate) missing_includes: BTreeSet<String>,
 }
 
-#[derive(Debug, Deserialize)]
+/// The value of a macro or of a `static const`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Constant {
+    Integer(i128),
+    Expression(String),
+    Text(String),
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => write!(formatter, "{value}"),
+            Self::Expression(text) | Self::Text(text) => formatter.write_str(text),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Variable {
     #[serde(rename = "type")]
@@ -42,21 +65,35 @@ pub(crate) struct Variable {
     pub is_const: bool,
     #[serde(default, rename = "thread-local")]
     pub is_thread_local: bool,
+    /// The names of the parameters in `ty`, until reading has put them there.
+    #[serde(default)]
+    parameters: Vec<String>,
 }
 
 /// A type that has a name. Its kind says which of the other fields it has.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Definition {
     pub kind: Kind,
+    /// Whether the library's own headers declare it.
+    #[serde(default, rename = "own")]
+    pub is_own: bool,
+    /// Whether it has no name in the headers, or just a tag inside the struct that has it as a member.
+    #[serde(default, rename = "anonymous")]
+    pub is_anonymous: bool,
     /// In bytes, as is the alignment.
     pub size: Option<u64>,
     pub alignment: Option<u64>,
     /// What a typedef stands for, or what the lanes of a vector are.
     #[serde(rename = "type")]
     pub ty: Option<TypeRef>,
+    /// The names of the parameters in `ty`, until reading has put them there.
+    #[serde(default)]
+    parameters: Vec<String>,
     /// Why it is unknown.
     pub reason: Option<String>,
+    /// The text of a type that is unknown, by which a change still shows.
+    pub declared: Option<String>,
     /// Whether a C++ destructor or copy constructor keeps it out of registers.
     #[serde(default, rename = "own-copying")]
     pub has_own_copying: bool,
@@ -90,7 +127,7 @@ pub(crate) enum Kind {
 }
 
 /// A member of a struct or union. Those of an anonymous one count as its holder's.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Member {
     pub name: String,
@@ -102,6 +139,36 @@ pub(crate) struct Member {
     /// For a bit-field, the bit of that byte where it starts, and its width.
     pub bit: Option<u8>,
     pub bits: Option<u64>,
+    /// The names of the parameters in `ty`, until reading has put them there.
+    #[serde(default)]
+    parameters: Vec<String>,
+}
+
+impl Definition {
+    /// The types that it is made of.
+    pub fn parts(&self) -> impl Iterator<Item = &TypeRef> {
+        self.ty.iter().chain(self.members.iter().map(|member| &member.ty))
+    }
+
+    /// What it stands for, if it is a typedef.
+    pub fn target(&self) -> Option<&TypeRef> {
+        if self.kind == Kind::Typedef { self.ty.as_ref() } else { None }
+    }
+
+    /// Its enumerators, in the order of their values.
+    pub fn by_value(&self) -> Vec<(&str, i128)> {
+        let mut enumerators: Vec<_> =
+            self.enumerators.iter().map(|(name, &value)| (name.as_str(), value)).collect();
+        enumerators.sort_by_key(|&(_, value)| value);
+        enumerators
+    }
+}
+
+impl Member {
+    /// Where it starts, in bits.
+    pub fn first_bit(&self) -> u128 {
+        8 * u128::from(self.offset) + u128::from(self.bit.unwrap_or(0))
+    }
 }
 
 impl Kind {
@@ -134,128 +201,97 @@ impl Kind {
     }
 }
 
-/// What every version of the format has.
-#[derive(Deserialize)]
-struct AnyVersion {
-    version: u32,
-}
-
 impl Baseline {
-    /// Parses and checks a baseline's file.
-    pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Result<Self, Failed> {
-        // This holds it to the limits, and finds the keys that a bad merge has doubled.
-        for repeat in Document::load(source, &Anchors::default(), diagnostics)?.repeats {
-            diagnostics.push(repeat.warning().into_error());
+    /// Whether it has all that the headers declare, in the types of C.
+    ///
+    /// Version 1 has the enums and the integer macros, but only those other types that a symbol
+    /// reaches, and it has them as C++ sees them.
+    pub fn is_whole(&self) -> bool {
+        self.version > 1
+    }
+
+    /// Fails unless `new` can be compared with it.
+    pub fn check_comparable(&self, new: &Self) -> Result<(), Diagnostic> {
+        if self.target != new.target {
+            let error = Diagnostic::error(format!(
+                "the baseline is for {}, and cannot be compared with one for {}",
+                self.target, new.target
+            ));
+            return Err(error.help("keep a baseline for each target"));
         }
-        diagnostics.check()?;
-        let baseline = Self::deserialize(source).map_err(|error| diagnostics.fail(error))?;
-        baseline.check(source).map_err(|error| diagnostics.fail(error))?;
-        Ok(baseline)
-    }
-
-    /// Whether it has the types that C++ sees, where the header is valid in both languages.
-    pub fn may_have_cxx_types(&self) -> bool {
-        self.version == 1
-    }
-
-    fn deserialize(source: &Source) -> Result<Self, Diagnostic> {
-        let other_version = |version: u32| {
-            let message = format!(
-                "the baseline has version {version}, and this program reads up to {VERSION}"
+        if self.is_whole() && !new.is_whole() {
+            let error = Diagnostic::error(
+                "the new baseline has version 1, and so holds less than this one",
             );
-            Diagnostic::error(message).in_file(source.path()).help("use a newer rocm-gen")
-        };
-        let error = match serde_yaml::from_str::<Self>(source.text()) {
-            Ok(baseline) if (1..=VERSION).contains(&baseline.version) => return Ok(baseline),
-            Ok(baseline) => return Err(other_version(baseline.version)),
-            Err(error) => error,
-        };
-        if let Ok(AnyVersion { version }) = serde_yaml::from_str(source.text())
-            && !(1..=VERSION).contains(&version)
-        {
-            return Err(other_version(version));
-        }
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-        let offset = error.location().map_or(0, |location| location.index());
-        let span = source.span(source.text().floor_char_boundary(offset), 0);
-        Err(not_a_baseline(span.error(format!("not an ABI baseline: {cause:.200}"))))
-    }
-
-    /// After this, every name has a definition, and every walk through typedefs ends soon.
-    fn check(&self, source: &Source) -> Result<(), Diagnostic> {
-        let error = |name: &str, cause: &str| {
-            let span = source.span(source.text().find(name).unwrap_or(0), 0);
-            not_a_baseline(span.error(format!("not an ABI baseline: `{name}` {cause}")))
-        };
-        let mut uses: Vec<&TypeRef> = self.functions.values().collect();
-        uses.extend(self.variables.values().map(|variable| &variable.ty));
-        for (name, definition) in &self.types {
-            let is_complete = match definition.kind {
-                Kind::Typedef | Kind::Vector => definition.ty.is_some(),
-                Kind::Void | Kind::Opaque | Kind::Unknown => true,
-                _ => definition.size.is_some(),
-            };
-            if !is_complete {
-                return Err(error(name, "lacks its size or its type"));
-            }
-            uses.extend(&definition.ty);
-            uses.extend(definition.members.iter().map(|member| &member.ty));
-        }
-
-        let mut steps = 0;
-        let mut open: Vec<(&TypeRef, usize)> = uses.into_iter().map(|ty| (ty, 0)).collect();
-        while let Some((ty, depth)) = open.pop() {
-            steps += 1;
-            let mut visit = |part| open.push((part, depth + 1));
-            match ty {
-                TypeRef::Pointer(part) | TypeRef::Array { element: part, .. } => visit(&**part),
-                TypeRef::Function(function) => {
-                    visit(&function.result);
-                    for parameter in &function.parameters {
-                        visit(parameter);
-                    }
-                }
-                TypeRef::Named(name) => {
-                    let Some(definition) = self.types.get(name) else {
-                        return Err(error(name, "is not among the types"));
-                    };
-                    if depth > DECLARATION_DEPTH.value || steps > 2 * DECLARED_TYPES.value {
-                        return Err(error(name, "is made of itself, or of too many types"));
-                    }
-                    if let Some(part) = &definition.ty {
-                        visit(part);
-                    }
-                }
-            }
+            return Err(error.help("write it again with `rocm-gen stub --mode abi`"));
         }
         Ok(())
     }
 
+    /// How many types the library's own headers declare.
+    pub fn own_type_count(&self) -> usize {
+        self.types.values().filter(|definition| definition.is_own).count()
+    }
+
+    /// Says which includes it was read without, and `other` was not.
+    pub fn warn_of_missing_includes(&self, other: &Self, diagnostics: &mut Diagnostics) {
+        let found_now: Vec<&String> =
+            self.missing_includes.difference(&other.missing_includes).collect();
+        if !found_now.is_empty() {
+            diagnostics.push(Diagnostic::warning(format!(
+                "the old version was read without {}, so nothing in {} is compared",
+                first_few(&found_now),
+                by_number(found_now.len(), "it", "them")
+            )));
+        }
+    }
+
+    /// Says which types cannot be compared.
+    pub fn warn_of_unknown_types(&self, diagnostics: &mut Diagnostics) {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (name, definition) in &self.types {
+            if let Some(reason) = &definition.reason {
+                by_reason.entry(reason).or_default().push(name);
+            }
+        }
+        for (reason, names) in by_reason {
+            let (is, listed) = (by_number(names.len(), "is", "are"), first_few(&names));
+            let mut warning = Diagnostic::warning(format!(
+                "{listed} {is} unknown, so `stub diff` cannot compare what uses {}: {reason}",
+                by_number(names.len(), "it", "them")
+            ));
+            if !self.missing_includes.is_empty() {
+                let missing: Vec<&String> = self.missing_includes.iter().collect();
+                warning = warning.help(format!("add the -I that finds {}", first_few(&missing)));
+            }
+            diagnostics.push(warning);
+        }
+    }
+
     /// What is behind any typedefs.
     pub(crate) fn resolve<'b>(&'b self, mut ty: &'b TypeRef) -> &'b TypeRef {
-        while let Some(Definition { kind: Kind::Typedef, ty: Some(target), .. }) =
-            self.definition(ty)
-        {
+        while let Some(target) = self.definition(ty).and_then(Definition::target) {
             ty = target;
         }
         ty
     }
 
+    /// The name that is behind any typedefs of `name`, unless that is a pointer or the like.
+    pub(crate) fn resolve_name<'b>(&'b self, name: &str) -> Option<&'b str> {
+        let (name, definition) = self.types.get_key_value(name)?;
+        match definition.target() {
+            Some(target) => self.resolve(target).name(),
+            None => Some(name),
+        }
+    }
+
     /// The definition of `ty`, if it is a name.
     pub(crate) fn definition(&self, ty: &TypeRef) -> Option<&Definition> {
-        match ty {
-            TypeRef::Named(name) => self.types.get(name),
-            _ => None,
-        }
+        self.types.get(ty.name()?)
     }
 
     /// The kind of what is behind any typedefs, if that has a name.
     pub(crate) fn kind(&self, ty: &TypeRef) -> Option<Kind> {
         Some(self.definition(self.resolve(ty))?.kind)
     }
-}
-
-fn not_a_baseline(error: Diagnostic) -> Diagnostic {
-    error.help("write it with `rocm-gen stub --mode abi`")
 }

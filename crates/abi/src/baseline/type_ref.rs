@@ -28,20 +28,87 @@ pub(crate) enum TypeRef {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FunctionType {
     pub result: TypeRef,
-    pub parameters: Vec<TypeRef>,
+    pub parameters: Vec<Parameter>,
     pub is_variadic: bool,
     /// Its calling convention, unless that is the target's usual one.
     pub convention: Option<String>,
 }
 
-impl FunctionType {
-    /// Its parameters, in their brackets.
-    pub fn parameter_list(&self) -> String {
-        let mut parameters: Vec<String> = self.parameters.iter().map(TypeRef::to_string).collect();
-        if self.is_variadic {
-            parameters.push("...".to_owned());
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Parameter {
+    /// Empty if it has none. It is no part of the type's spelling.
+    pub name: String,
+    pub ty: TypeRef,
+}
+
+impl TypeRef {
+    /// Its name, if it is no more than that.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) => Some(name),
+            _ => None,
         }
-        format!("({})", parameters.join(", "))
+    }
+
+    /// Calls `visit` on itself and on each of its parts, outermost first.
+    fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self)) {
+        visit(self);
+        match self {
+            Self::Named(_) => {}
+            Self::Pointer(part) | Self::Array { element: part, .. } => part.walk(visit),
+            Self::Function(function) => {
+                function.result.walk(visit);
+                for parameter in &function.parameters {
+                    parameter.ty.walk(visit);
+                }
+            }
+        }
+    }
+
+    /// The named types in it.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.walk(&mut |part| names.extend(part.name()));
+        names
+    }
+
+    /// The function types in it, outermost first.
+    pub fn functions(&self) -> Vec<&FunctionType> {
+        let mut functions = Vec::new();
+        self.walk(&mut |part| {
+            if let Self::Function(function) = part {
+                functions.push(&**function);
+            }
+        });
+        functions
+    }
+
+    /// The names of the parameters of those functions; none, if no parameter has one.
+    pub fn parameter_names(&self) -> Vec<&str> {
+        let parameters = self.functions().into_iter().flat_map(|function| &function.parameters);
+        let names: Vec<&str> = parameters.map(|parameter| parameter.name.as_str()).collect();
+        if names.iter().all(|name| name.is_empty()) { Vec::new() } else { names }
+    }
+
+    /// Gives back what [`Self::parameter_names`] has listed.
+    pub fn name_parameters(&mut self, names: Vec<String>) {
+        self.take_names(&mut names.into_iter());
+    }
+
+    fn take_names(&mut self, names: &mut impl Iterator<Item = String>) {
+        match self {
+            Self::Named(_) => {}
+            Self::Pointer(part) | Self::Array { element: part, .. } => part.take_names(names),
+            Self::Function(function) => {
+                for parameter in &mut function.parameters {
+                    parameter.name = names.next().unwrap_or_default();
+                }
+                function.result.take_names(names);
+                for parameter in &mut function.parameters {
+                    parameter.ty.take_names(names);
+                }
+            }
+        }
     }
 }
 
@@ -68,7 +135,12 @@ impl fmt::Display for TypeRef {
                 write!(formatter, "{inner}{brackets}")
             }
             Self::Function(function) => {
-                write!(formatter, "{}{}", function.result, function.parameter_list())?;
+                let types = function.parameters.iter().map(|parameter| parameter.ty.to_string());
+                let mut parameters: Vec<String> = types.collect();
+                if function.is_variadic {
+                    parameters.push("...".to_owned());
+                }
+                write!(formatter, "{}({})", function.result, parameters.join(", "))?;
                 match &function.convention {
                     Some(convention) => write!(formatter, "{{{convention}}}"),
                     None => Ok(()),
@@ -164,7 +236,8 @@ impl<'t> Reader<'t> {
             if self.take("...") {
                 function.is_variadic = true;
             } else {
-                function.parameters.push(self.type_ref(depth)?);
+                let ty = self.type_ref(depth)?;
+                function.parameters.push(Parameter { name: String::new(), ty });
             }
         }
         if self.take("{") {
@@ -191,6 +264,15 @@ mod tests {
         {
             assert_eq!(parse(text).unwrap().to_string(), text);
         }
+    }
+
+    #[test]
+    fn the_names_of_parameters_read_back_too() {
+        let mut ty = parse("a(b)*(c(d, e)*, f)").unwrap();
+        let names = ["c", "f", "b", "", "e"];
+        ty.name_parameters(names.map(str::to_owned).to_vec());
+        assert_eq!(ty.parameter_names(), names);
+        assert_eq!(ty.functions()[2].parameters[1].name, "e");
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::select::Rejection;
 use super::{Criteria, FileSet, Reading};
 use crate::presets::Preset;
 use crate::word_lists::GENERATED_HEADERS;
-use crate::{Settings, Symbol};
+use crate::{Settings, Symbol, Wanted};
 
 /// Warns of the includes that are not found and may hold a part of the API.
 pub(super) fn missing_includes(
@@ -82,6 +82,7 @@ impl LeftOut<'_> {
         }
         self.unknown_types(main, diagnostics);
         self.unreadable(readings, diagnostics);
+        let needs_symbol = self.criteria.settings.request.wanted == Wanted::Symbols;
         let is_mangled = |symbol: &Symbol<'_>| symbol.link_name.linkage == Language::Cxx;
         match symbols.iter().find(|symbol| symbol.signature().is_some()) {
             Some(first) if symbols.iter().all(is_mangled) => {
@@ -93,7 +94,7 @@ impl LeftOut<'_> {
                         .help("if the library is written in C, pass --extern-c"),
                 );
             }
-            None if symbols.is_empty() && diagnostics.check().is_ok() => {
+            None if symbols.is_empty() && needs_symbol && diagnostics.check().is_ok() => {
                 diagnostics.push(nothing_found(self.criteria, readings[0].headers[0].path()));
             }
             _ => {}

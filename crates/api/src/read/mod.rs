@@ -4,21 +4,21 @@ mod given;
 mod headers;
 mod languages;
 mod left_out;
+mod own;
 mod ownership;
 mod select;
 mod symbols;
 
 use rocm_gen_cfront::Arena;
-use rocm_gen_cfront::types::{Type, TypeKind};
-use rocm_gen_parse::limits::MACRO_TOKENS;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 
 use self::languages::{Reading, Readings};
 use self::left_out::LeftOut;
+use self::own::Own;
 use self::ownership::{FileSet, add_own_headers};
 use self::select::Criteria;
 use crate::word_lists::PROCESSOR_MACROS;
-use crate::{Api, Constant, Headers, Settings, Symbol, Wanted};
+use crate::{Api, Headers, Settings, Symbol, Wanted};
 
 impl<'a> Api<'a> {
     /// Reads the headers, and selects the API. `arena` keeps what is read.
@@ -55,11 +55,12 @@ fn finish<'a>(
     mut own_files: FileSet,
     arena: &'a Arena,
 ) -> Result<Api<'a>, Diagnostic> {
-    let main = &mut readings.valid[0];
-    add_own_headers(&mut own_files, main);
-    let (target, language) = (*main.unit.target(), main.unit.language);
-    let types = own_types(main, &own_files, &settings);
-    let constants = own_constants(main, &own_files, &settings)?;
+    for reading in &readings.valid {
+        add_own_headers(&mut own_files, reading);
+    }
+    let main = &readings.valid[0].unit;
+    let (target, language) = (*main.target(), main.language);
+    let Own { types, unreadable_types, constants } = Own::gather(&mut readings.valid, &own_files)?;
     let headers = describe_headers(&settings, readings, arena)?;
     let given = given::resolve(&settings, &mut readings.valid, &symbols, arena)
         .map_err(|error| error.in_file(headers.main))?;
@@ -70,48 +71,12 @@ fn finish<'a>(
         language,
         symbols,
         types,
+        unreadable_types,
         constants,
         headers,
         given,
         exclusions: settings.exclusions,
     })
-}
-
-fn own_types<'a>(reading: &Reading<'a>, own_files: &FileSet, settings: &Settings) -> Vec<Type<'a>> {
-    let mut types = Vec::new();
-    for &ty in &reading.unit.declarations.types {
-        let (name, place) = match ty.kind {
-            TypeKind::Typedef(typedef) => (Some(typedef.name.text), typedef.name),
-            TypeKind::Enum(found) => (found.name.for_linkage(), found.name.place()),
-            TypeKind::Record(record) => (record.name.for_linkage(), record.name.place()),
-            _ => continue,
-        };
-        if own_files.contains(place.source)
-            && !name.is_some_and(|name| settings.exclusions.has(name))
-        {
-            types.push(ty);
-        }
-    }
-    types
-}
-
-fn own_constants<'a>(
-    reading: &mut Reading<'a>,
-    own_files: &FileSet,
-    settings: &Settings,
-) -> Result<Vec<Constant<'a>>, Diagnostic> {
-    let mut names: Vec<_> = reading.unit.macros.object_like().collect();
-    names.retain(|name| own_files.contains(name.source) && !settings.exclusions.has(name.text));
-    names.sort_unstable_by_key(|name| name.text);
-    let mut constants = Vec::new();
-    for name in names {
-        if let Some(integer) = reading.unit.macro_value(name) {
-            constants.push(Constant { name: name.text, value: integer.value });
-        } else if reading.unit.macros.is_exhausted() {
-            return Err(name.span().error(MACRO_TOKENS.exceeded()));
-        }
-    }
-    Ok(constants)
 }
 
 fn describe_headers<'a>(

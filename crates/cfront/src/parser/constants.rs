@@ -6,6 +6,7 @@ use rocm_gen_parse::c::{Kind, Token, expression};
 use super::cursor::{Findings, Parser};
 use super::names::{Entity, Names};
 use super::statement::Statement;
+use crate::Value;
 use crate::types::{Type, TypeKind};
 
 impl<'a> Parser<'a, '_> {
@@ -121,6 +122,11 @@ impl<'a> Names<'a> {
     /// The value of `tokens` in the global scope, if they are an integer constant.
     pub fn evaluate(&mut self, tokens: &[Token<'a>]) -> Option<Integer> {
         self.with_parser(tokens, |parser| parser.evaluate(tokens))
+    }
+
+    /// The same for a constant of any kind.
+    pub fn value_of(&mut self, tokens: &[Token<'a>]) -> Option<Value<'a>> {
+        self.with_parser(tokens, |parser| parser.value_of(tokens))
     }
 
     /// The type that `tokens` spell in the global scope. A tag needs no keyword.

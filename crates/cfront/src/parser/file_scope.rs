@@ -7,11 +7,12 @@ use rocm_gen_parse::limits::{DECLARATION_DEPTH, DECLARATIONS, DECLARED_TYPES};
 use super::attributes::Attributes;
 use super::cursor::{Findings, Parsed, Parser, Stop};
 use super::declarator::Naming;
-use super::names::{Entity, Names, ScopeId};
+use super::names::{Names, ScopeId};
 use super::pragmas::Pragmas;
 use super::specifiers::Specifiers;
 use super::statement::{Statement, unclosed};
 use super::symbols::{Declared, Symbols};
+use crate::types::Type;
 use crate::word_lists::keywords::Keyword;
 use crate::{Declarations, Language, Mention, Preprocessor, Unreadable};
 
@@ -106,11 +107,14 @@ impl<'a> FileScope<'a> {
         let declarations = &mut parser.findings.declarations;
         match stop {
             Stop::Unreadable(fault) => {
+                let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
                 declarations.unreadable.push(Unreadable {
                     mention,
                     start: tokens[0],
                     fault,
                     is_local: skipped.is_local,
+                    may_be_type: !skipped.is_function || words.contains(&"typedef"),
+                    text: parser.names.arena.keep_text(&words.join(" ")),
                 });
             }
             _ if skipped.needs_symbol => declarations.cxx_only.push(mention),
@@ -201,15 +205,6 @@ impl<'a> FileScope<'a> {
             return Ok(false);
         }
 
-        let is_constant = specifiers.is_constexpr || (parser.is_cxx() && declarator.ty.is_const());
-        if let Some(expression) = definition
-            && is_constant
-            && let Some(kind) = parser.names.target.integer_type(declarator.ty)
-            && let Some(constant) = parser.evaluate(expression)
-        {
-            parser.names.declare(name.text, Entity::Constant(kind.wrap(constant.value)));
-            return Ok(false);
-        }
         let declared = Declared {
             name,
             specifiers,
@@ -220,6 +215,14 @@ impl<'a> FileScope<'a> {
             definition,
         };
         self.symbols.declare(parser, &declared);
+        if let Some(initialiser) = definition
+            && !is_function
+            && (specifiers.is_constexpr
+                || declarator.ty.is_const()
+                || declarator.ty.pointee().is_some_and(Type::is_const))
+        {
+            parser.declare_constant(name, declarator.ty, initialiser);
+        }
         Ok(has_body)
     }
 

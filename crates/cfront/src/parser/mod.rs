@@ -18,6 +18,7 @@ mod statement;
 mod symbols;
 mod tags;
 mod undefined;
+mod values;
 
 pub(super) use file_scope::read;
 pub(super) use names::Names;

@@ -153,6 +153,7 @@ impl<'a> Parser<'a, '_> {
             layout,
             has_own_copying: body.has_own_copying,
             is_laid_out_plainly,
+            is_nested: self.depth > 1,
             is_system: self.statement.is_system,
         });
     }

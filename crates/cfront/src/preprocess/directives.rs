@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::c::{Feed, Kind, Lexer, Macros, Token, spell};
 use rocm_gen_parse::limits::{DIAGNOSTICS, INCLUDE_COUNT, INCLUDE_DEPTH, INCLUDED_TEXT};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Source, SourceId, Span};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Source, SourceId, Span, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Files;
@@ -247,9 +247,7 @@ impl<'a> FileStack<'a> {
     fn include_once(&mut self) {
         let source = self.current.source;
         self.once.insert(source.id());
-        if let Ok(path) = source.path().canonicalize()
-            && !self.once_paths.insert(path)
-        {
+        if !self.once_paths.insert(folder::real_path(source.path())) {
             // It has been read by another path.
             self.current.conditionals.clear();
             self.current.lexer = Lexer::new(b"");
@@ -283,6 +281,7 @@ impl<'a> FileStack<'a> {
                     && self.current.is_at_end()
                 {
                     self.guards.insert(self.current.source.id(), guard);
+                    self.files.guards.insert(guard);
                 }
                 return Ok(());
             }

@@ -22,6 +22,8 @@ pub struct Files<'a> {
     pub has_skipped_library: bool,
     /// The names in the conditions outside the system's headers.
     pub tested_names: FxHashSet<&'a str>,
+    /// The macros that guard a file against being read twice.
+    pub guards: FxHashSet<&'a str>,
     pub(super) opened: FxHashSet<SourceId>,
     /// Each branch that was not taken there, by its file and start.
     pub(super) skipped: BTreeMap<(SourceId, u32), SkippedBranch>,

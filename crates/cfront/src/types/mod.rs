@@ -264,6 +264,8 @@ pub struct RecordBody<'a> {
     pub has_own_copying: bool,
     /// Whether no attribute or pragma on it or on a member bears on its layout.
     pub is_laid_out_plainly: bool,
+    /// Whether it is defined inside another declaration, such as that of a struct.
+    pub is_nested: bool,
     /// Whether a header of the C library, the compiler or the OS has it.
     pub is_system: bool,
 }

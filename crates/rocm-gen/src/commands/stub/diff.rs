@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rocm_gen_abi::{Baseline, report};
+use rocm_gen_abi::{Accepted, Baseline, report};
+use rocm_gen_api::{Request, Wanted};
 use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_parse::words::counted;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Tree};
 
 use super::reading::{Reading, read_api};
 use crate::{Failure, Session};
@@ -18,10 +19,17 @@ use crate::{Failure, Session};
   rocm-gen stub diff abi.yaml --header include/tiny/tiny.h")]
 pub(super) struct Diff {
     /// The baseline that programs were built against, from --mode abi
-    old: PathBuf,
+    #[arg(required_unless_present = "since")]
+    old: Option<PathBuf>,
     /// The baseline to compare it with [default: that of --header, or of --api]
     #[arg(conflicts_with_all = ["header", "api", "target"])]
     new: Option<PathBuf>,
+    /// Compare with the headers of this git revision, in place of a baseline
+    #[arg(long, value_name = "REV", conflicts_with = "old")]
+    since: Option<String>,
+    /// Let the breaks pass that this file lists, each with its reason
+    #[arg(long, value_name = "FILE")]
+    accept: Option<PathBuf>,
     /// Print JSON, with every change in full
     #[arg(long)]
     json: bool,
@@ -29,25 +37,38 @@ pub(super) struct Diff {
     reading: Reading,
 }
 
+/// The two versions of the ABI.
+struct Versions {
+    old: Baseline,
+    new: Baseline,
+    /// What a message calls the old one.
+    old_name: String,
+}
+
 impl Diff {
     pub fn run(&self, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
-        let old = read_baseline(&self.old, diagnostics)?;
-        old.warn_of_unknown_types(diagnostics);
-        let new = match &self.new {
-            Some(path) => read_baseline(path, diagnostics)?,
-            None => {
-                let mut request = self.reading.request(None)?;
-                if !request.flags.has_compiler() {
-                    request.flags.target.get_or_insert(old.target);
-                }
-                request.prefers_cxx_types =
-                    old.may_have_cxx_types() && request.flags.language() != Some(Language::C);
-                Baseline::of(&read_api(request, arena, diagnostics)?)?
+        let accepted = match &self.accept {
+            Some(path) => Accepted::parse(arena.read(path)?, diagnostics)?,
+            None => Accepted::default(),
+        };
+        let request = Request { wanted: Wanted::Everything, ..self.reading.request(None)? };
+        let exclude = request.exclude.clone();
+        let Versions { mut old, mut new, old_name } = match (&self.since, &self.old) {
+            (Some(revision), _) => since_revision(revision, request, arena, diagnostics)?,
+            (None, Some(path)) => self.since_baseline(path, request, arena, diagnostics)?,
+            (None, None) => {
+                return Err(Failure::usage("name a baseline, or a revision with --since"));
             }
         };
-        let comparison =
-            rocm_gen_abi::compare(&old, &new).map_err(|error| error.in_file(&self.old))?;
+        for baseline in [&mut old, &mut new] {
+            baseline.exclude(|name| exclude.iter().any(|pattern| pattern.is_match(name)));
+        }
+        old.warn_of_missing_includes(&new, diagnostics);
+        old.warn_of_unknown_types(diagnostics);
+
+        let mut comparison = rocm_gen_abi::compare(&old, &new, &accepted)?;
+        accepted.take(&mut comparison, diagnostics);
         session.stdout = if self.json {
             report::comparison_json(&comparison)
         } else {
@@ -56,15 +77,55 @@ impl Diff {
         if comparison.break_count() == 0 {
             return Ok(());
         }
+        let count = counted(comparison.break_count(), "change");
         let error = Diagnostic::error(format!(
-            "{} may break a program that was built against {}",
-            counted(comparison.break_count(), "change"),
-            self.old.shown()
+            "{count} may break a program that was built against {old_name}"
         ));
-        Err(error.help("if that is meant, raise the SONAME and write the baseline again").into())
+        Err(error.help("if that is meant, raise the SONAME and compare with the new version, or use --accept").into())
+    }
+
+    fn since_baseline(
+        &self,
+        path: &Path,
+        mut request: Request,
+        arena: &Arena,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Versions, Failure> {
+        let old = Baseline::parse(&Source::read(path)?, diagnostics)?;
+        let new = if let Some(path) = &self.new {
+            Baseline::parse(&Source::read(path)?, diagnostics)?
+        } else {
+            if !request.flags.has_compiler() {
+                request.flags.target.get_or_insert(old.target);
+            }
+            request.prefers_cxx_types =
+                !old.is_whole() && request.flags.language() != Some(Language::C);
+            Baseline::of(&read_api(request, arena, diagnostics)?)?
+        };
+        old.check_comparable(&new).map_err(|error| error.in_file(path))?;
+        Ok(Versions { old, new, old_name: path.shown() })
     }
 }
 
-fn read_baseline(path: &Path, diagnostics: &mut Diagnostics) -> Result<Baseline, Failure> {
-    Ok(Baseline::parse(&Source::read(path)?, diagnostics)?)
+fn since_revision(
+    revision: &str,
+    request: Request,
+    arena: &Arena,
+    diagnostics: &mut Diagnostics,
+) -> Result<Versions, Failure> {
+    let api = read_api(request.clone(), arena, diagnostics)?;
+    let new = Baseline::of(&api)?;
+    let old_arena = Arena::new(Tree::at_revision(revision, api.headers.main)?);
+    // A preset may have found its header on the include path, where git need not track it.
+    old_arena.read(api.headers.main)?;
+
+    // Its warnings would mostly repeat those about today's headers.
+    let mut of_old = Diagnostics::default();
+    let Ok(old_api) = read_api(request, &old_arena, &mut of_old) else {
+        let error = of_old.first_error().expect("a failure is reported").clone();
+        return Err(error
+            .help(format!("this is about the headers of revision `{revision}`"))
+            .into());
+    };
+    Ok(Versions { old: Baseline::of(&old_api)?, new, old_name: format!("`{revision}`") })
 }

@@ -56,7 +56,7 @@ enum StubCommand {
     List(List),
     /// Compare a built library, or an export list, with its header
     Verify(Verify),
-    /// Find the changes that may break a program which was built against an ABI baseline
+    /// Find the changes that may break a program which was built against earlier headers
     Diff(Diff),
 }
 
@@ -204,6 +204,7 @@ fn render_mode<'a>(
         Mode::Abi => {
             let baseline = Baseline::of(api)?;
             baseline.warn_of_unknown_types(diagnostics);
+            contents += &format!(", {}", counted(baseline.own_type_count(), "type"));
             rocm_gen_abi::baseline(&baseline)
         }
         Mode::Def { only: None } => {

@@ -133,6 +133,9 @@ impl ModeOptions {
         if self.defining_modes().contains(&self.mode) {
             request.returns.clone_from(&self.returns);
         }
+        if self.mode == ModeName::Abi {
+            request.wanted = Wanted::Everything;
+        }
         if self.mode == ModeName::Strings {
             request.wanted = Wanted::Types;
             request.enums.clone_from(&self.enums);

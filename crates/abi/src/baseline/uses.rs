@@ -1,0 +1,109 @@
+//! Which types the symbols of a baseline lead to.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::type_ref::TypeRef;
+use super::{Baseline, Definition};
+
+/// Every symbol may reach every type, so only this many are remembered for each.
+pub(crate) const MOST_USERS: usize = 100;
+
+impl Baseline {
+    fn symbols(&self) -> impl Iterator<Item = (&String, &TypeRef)> {
+        let variables = self.variables.iter().map(|(symbol, variable)| (symbol, &variable.ty));
+        self.functions.iter().chain(variables)
+    }
+
+    /// For each type that a symbol reaches, the first of those that do.
+    pub(crate) fn users(&self) -> FxHashMap<&str, Vec<&str>> {
+        let mut parts: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for (name, definition) in &self.types {
+            parts.insert(name, definition.parts().flat_map(TypeRef::names).collect());
+        }
+        let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for (symbol, ty) in self.symbols() {
+            let mut open = ty.names();
+            while let Some(name) = open.pop() {
+                let known = users.entry(name).or_default();
+                // If its list is full, so are those of its parts.
+                if known.len() < MOST_USERS && known.last() != Some(&symbol.as_str()) {
+                    known.push(symbol);
+                    open.extend(&parts[name]);
+                }
+            }
+        }
+        users
+    }
+
+    /// The types that `roots` are, or lead to.
+    pub(crate) fn reached_from<'b>(&'b self, mut roots: Vec<&'b str>) -> FxHashSet<&'b str> {
+        let mut reached = FxHashSet::default();
+        while let Some(name) = roots.pop() {
+            if reached.insert(name) {
+                roots.extend(self.types[name].parts().flat_map(TypeRef::names));
+            }
+        }
+        reached
+    }
+
+    /// The types that the symbols name.
+    pub(crate) fn types_of_symbols(&self) -> Vec<&str> {
+        self.symbols().flat_map(|(_, ty)| ty.names()).collect()
+    }
+
+    /// The types that a function or a callback takes or returns by value, and those inside them.
+    pub(crate) fn passed_by_value(&self) -> FxHashSet<&str> {
+        let mut open = Vec::new();
+        let in_types = self.types.values().flat_map(Definition::parts);
+        for ty in self.symbols().map(|(_, ty)| ty).chain(in_types) {
+            for function in ty.functions() {
+                open.push(&function.result);
+                for parameter in &function.parameters {
+                    // An array is passed as a pointer.
+                    if self.resolve(&parameter.ty).name().is_some() {
+                        open.push(&parameter.ty);
+                    }
+                }
+            }
+        }
+        let mut passed = FxHashSet::default();
+        while let Some(ty) = open.pop() {
+            match ty {
+                TypeRef::Array { element, .. } => open.push(element),
+                TypeRef::Named(name) if passed.insert(name.as_str()) => {
+                    open.extend(self.types[name].parts());
+                }
+                _ => {}
+            }
+        }
+        passed
+    }
+
+    /// Drops whatever has an excluded name. A type stays for as long as anything else leads to it.
+    pub fn exclude(&mut self, is_excluded: impl Fn(&str) -> bool) {
+        let source_names = &self.source_names;
+        let is_kept = |symbol: &String| !is_excluded(source_names.get(symbol).unwrap_or(symbol));
+        self.functions.retain(|symbol, _| is_kept(symbol));
+        self.variables.retain(|symbol, _| is_kept(symbol));
+        self.source_names.retain(|_, name| !is_excluded(name));
+        self.constants.retain(|name, _| !is_excluded(name));
+        self.incidental_macros.retain(|name| !is_excluded(name));
+        for (name, definition) in &mut self.types {
+            definition.enumerators.retain(|name, _| !is_excluded(name));
+            // A tag follows its keyword, and the name of an anonymous enum ends in an enumerator.
+            let last_word = name.rsplit(' ').next().unwrap_or(name);
+            let has_more = definition.is_anonymous && !definition.enumerators.is_empty();
+            definition.is_own &= has_more || !is_excluded(last_word);
+        }
+
+        let mut roots = self.types_of_symbols();
+        for (name, definition) in &self.types {
+            if definition.is_own {
+                roots.push(name);
+            }
+        }
+        let reached: FxHashSet<String> =
+            self.reached_from(roots).into_iter().map(str::to_owned).collect();
+        self.types.retain(|name, _| reached.contains(name));
+    }
+}

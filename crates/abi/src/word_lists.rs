@@ -1,0 +1,56 @@
+//! The words by which three of the rules know a name. `compare/names.rs` says how each list is used.
+
+/// The name of a version number has one of these.
+#[rustfmt::skip]
+pub(crate) const VERSION_WORDS: &[&str] = &[
+    "version", "ver", "vernum", "major", "minor", "micro", "patch", "patchlevel", "revision", "tweak",
+];
+
+/// After that word, it may have these too.
+#[rustfmt::skip]
+pub(crate) const VERSION_PARTS: &[&str] = &[
+    "build", "code", "current", "full", "hex", "id", "int", "level", "lib", "month", "num", "number",
+    "release", "step", "sub", "value", "year",
+];
+
+/// Before it, these make it a query, an option or a status that is about a version.
+#[rustfmt::skip]
+pub(crate) const SELECTOR_WORDS: &[&str] = &[
+    "attr", "attrib", "attribute", "bad", "cap", "capability", "cmd", "col", "column", "command", "ctl", "device",
+    "driver", "e", "err", "error", "field", "flag", "flags", "get", "has", "have", "info", "invalid",
+    "ioc", "ioctl", "key", "mask", "op", "opt", "option", "param", "platform", "prop", "property",
+    "query", "row", "set", "status", "tag", "type", "unsupported", "wrong",
+];
+
+/// The name of a reserved member has one of these.
+pub(crate) const RESERVE_WORDS: &[&str] =
+    &["reserved", "rsvd", "unused", "spare", "future", "pad", "padding"];
+
+/// It may have these too.
+pub(crate) const RESERVE_FILLERS: &[&str] = &["for", "use", "field", "fields", "bits", "internal"];
+
+/// A word that may mark the end of an enum.
+pub(crate) struct MarkerWord {
+    pub word: &'static str,
+    /// Whether any words may come before it, as in `XY_LINK_EVENT_LAST`.
+    pub may_end_a_range: bool,
+    /// Beside a member with one of these, it is a choice with a meaning of its own.
+    pub opposites: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+pub(crate) const MARKER_WORDS: &[MarkerWord] = &[
+    MarkerWord { word: "last", may_end_a_range: true, opposites: &["first"] },
+    MarkerWord { word: "lastentry", may_end_a_range: true, opposites: &[] },
+    MarkerWord { word: "lastone", may_end_a_range: true, opposites: &[] },
+    MarkerWord { word: "sentinel", may_end_a_range: true, opposites: &[] },
+    MarkerWord { word: "end", may_end_a_range: false, opposites: &["begin", "start", "set"] },
+    MarkerWord { word: "max", may_end_a_range: false, opposites: &["min"] },
+    MarkerWord { word: "count", may_end_a_range: false, opposites: &[] },
+    MarkerWord { word: "num", may_end_a_range: false, opposites: &[] },
+    MarkerWord { word: "number", may_end_a_range: false, opposites: &[] },
+];
+
+/// The name of an end marker may have these too.
+pub(crate) const MARKER_FILLERS: &[&str] =
+    &["entry", "enum", "item", "marker", "of", "one", "value"];
