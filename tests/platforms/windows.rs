@@ -187,3 +187,39 @@ fn a_stub_and_a_loader_are_built_as_dlls_and_export_their_api() {
     assert!(absent.starts_with("7 [] real.dll") && absent.contains("not found"), "{absent}");
     assert_eq!(project.ok("mv real.dll build; wine build/with_loader.exe"), "0 [real]");
 }
+
+#[test]
+#[ignore = "needs cargo xtask platforms"]
+fn a_loader_finds_what_its_dll_needs_on_the_path_but_not_in_the_current_folder() {
+    // windows.h has a function and a macro of these names.
+    let project = c_api("xy_status xy_open(int near);\nvoid CloseWindow(void);");
+    project.write("helper.c", "int helper(void) { return 0; }");
+    project.write("real.c", "int helper(void);\nint xy_open(int n) { return helper(); }");
+    project.fixture(
+        "main.c",
+        r#"
+        #include <stdio.h>
+        #include <xy.h>
+        int xy_loader_open(const char*);
+        int main(int count, char** words) { if(count > 1) xy_loader_open(words[1]); printf("%d", xy_open(1)); }
+        "#,
+    );
+    project.ok(&format!(
+        "mkdir app path here other; {MINGW} -shared helper.c -o helper.dll; {MINGW} -shared real.c helper.dll -o real.dll
+         rocm-gen stub --header inc/xy.h --target x86_64-windows-gnu --mode loader --library real.dll -o loader.c
+         {MINGW} -Wall -Wextra -Werror -Iinc main.c loader.c -o app/main.exe"
+    ));
+    for (real, helper, argument, result) in [
+        ("app", "path", "", "0"),
+        ("path", "path", "", "0"),
+        ("path", "here", "", "7"),
+        ("other", "other", "", "7"),
+        ("other", "other", "../other/real.dll", "0"),
+    ] {
+        let printed = project.ok(&format!(
+            "rm -f */*.dll; cp real.dll {real}; cp helper.dll {helper}
+             export WINEPATH=\"Z:$PWD/path;.\"; cd here; wine ../app/main.exe {argument}"
+        ));
+        assert_eq!(printed, result, "{real} {helper} {argument}");
+    }
+}

@@ -138,16 +138,12 @@ fn where_zero_may_mean_success_generating_stops_and_says_what_to_add() {
 }
 
 #[test]
-fn a_string_is_empty_and_may_be_freed_unless_it_is_constant() {
+fn a_string_is_null_unless_it_is_constant() {
     let project = c_api(
         "#include <stddef.h>\nchar* xy_copy(void);\nconst char* xy_name(void);\nconst wchar_t* xy_wide(void);",
     );
-    let statements = r#"
-        char *first = xy_copy(), *second = xy_copy();
-        printf("[%s] [%s] [%ls] %d", first, xy_name(), xy_wide(), first != second);
-        free(first);
-        free(second);"#;
-    assert_eq!(printed(&project, "", statements), "[] [] [] 1");
+    let statements = r#"printf("%d [%s] [%ls]", xy_copy() == 0, xy_name(), xy_wide());"#;
+    assert_eq!(printed(&project, "", statements), "1 [] []");
 }
 
 #[test]
@@ -187,14 +183,14 @@ fn a_preset_does_what_the_real_library_does_without_a_gpu_unless_an_option_overr
     );
     let statements = r#"int count = 42, error = hipGetDeviceCount(&count); printf("%d %d %d %d", error, count, hipGetDeviceCount(0), hipFree(0));"#;
     let preset = "--api hip --include xy.h";
-    assert_eq!(printed(&project, preset, statements), "100 0 100 801");
+    assert_eq!(printed(&project, preset, statements), "100 0 100 100");
     assert_eq!(
         printed(&project, &format!("{preset} --return-value hipErrorUnknown"), statements),
         "999 0 999 999"
     );
     assert_eq!(
         printed(&project, &format!("{preset} --returns hipGetDeviceCount=hipSuccess"), statements),
-        "0 0 0 801"
+        "0 0 0 100"
     );
 }
 
@@ -207,9 +203,89 @@ fn the_list_says_what_each_function_does_and_why() {
         does,
         [
             "returns XY_NOT_SUPPORTED",
-            "stores XY_NOT_SUPPORTED through status; returns a null pointer",
+            "stores XY_NOT_SUPPORTED through status; sets errno; returns a null pointer",
             "needs --returns 'int=VALUE'"
         ]
     );
     assert_eq!(entries[2]["why"], "zero may mean success");
+}
+
+#[test]
+fn only_a_status_is_stored_through_a_parameter() {
+    let project = c_api(
+        r"
+        #include <stddef.h>
+        typedef int xy_int;
+        size_t xy_write(const char* text);
+        const char** xy_names(size_t* count);
+        void xy_size(xy_int* width, xy_int* height);
+        void* xy_create(xy_int* error);
+        ",
+    );
+    let statements = r#"
+        size_t count = 0; xy_int width = 1, height = 2, error = 0;
+        xy_names(&count); xy_size(&width, &height); xy_create(&error);
+        printf("%zu %d %d %d", count, width, height, error);"#;
+    assert_eq!(
+        printed(&project, "--returns size_t=-1 --returns xy_int=-1", statements),
+        "0 1 2 -1"
+    );
+}
+
+#[test]
+fn where_failure_is_negative_so_is_each_signed_result_but_a_truth_value() {
+    let project = c_api(
+        r"
+        typedef int xy_int; typedef xy_int xy_bool;
+        typedef enum { XY_KEY_A, XY_KEY_B } xy_scancode;
+        xy_int xy_open(void); xy_bool xy_load(void); int xy_is_open(void); int xy_has_room(int* answer);
+        long xy_read(void); signed char xy_small(void); unsigned xy_flags(void); xy_scancode xy_key(void);
+        ",
+    );
+    let statements = r#"printf("%d %d %d %d %ld %d %u %d", xy_open(), xy_load(), xy_is_open(), xy_has_room(0), xy_read(), xy_small(), xy_flags(), xy_key());"#;
+    for status in ["int", "xy_int"] {
+        let options = format!("--status-type {status} --return-value -1000");
+        assert_eq!(printed(&project, &options, statements), "-1000 0 0 -1000 -1000 -1 0 0");
+    }
+}
+
+#[test]
+fn a_negative_or_null_result_sets_errno() {
+    let project = c_api("int xy_open(void);\nvoid* xy_list(void);\nxy_status xy_run(void);");
+    let statements = r#"
+        errno = 0; xy_run(); printf("%d", errno);
+        xy_open(); printf(" %d", errno == ENOSYS);
+        errno = 0; xy_list(); printf(" %d", errno == ENOSYS);"#;
+    assert_eq!(printed(&project, "--returns int=-1", statements), "0 1 1");
+}
+
+#[test]
+fn an_enum_with_a_failing_member_fails_by_it_and_is_not_the_main_status() {
+    let project = c_api(
+        "typedef enum { XY_STATE_DONE, XY_STATE_ERROR } xy_state;\nxy_state xy_send(void); xy_state xy_poll(void); xy_status xy_run(void);",
+    );
+    assert_eq!(printed(&project, "", r#"printf("%d", xy_send());"#), "1");
+    assert!(project.ok("rocm-gen stub --header inc/xy.h --mode stub -o stub.c").contains("1 of 3"));
+}
+
+#[test]
+fn a_pointer_to_an_error_needs_a_value() {
+    let project = c_api(
+        "typedef struct xy_error xy_error_t; typedef void* xy_status_ptr_t;\nxy_error_t* xy_commit(void); xy_status_ptr_t xy_send(void);",
+    );
+    let stub =
+        "rocm-gen stub --header inc/xy.h --status-type xy_status --mode stub --all -o stub.c";
+    project.fails(stub, &["--returns 'xy_error_t*=VALUE'", "--returns xy_status_ptr_t=VALUE"]);
+    let options = "--returns 'xy_error_t*=1' --returns xy_status_ptr_t=-22";
+    assert_eq!(
+        printed(&project, options, r#"printf("%ld %ld", (long)xy_commit(), (long)xy_send());"#),
+        "1 -22"
+    );
+}
+
+#[test]
+fn an_error_string_function_fails_for_an_unknown_code() {
+    let project = c_api("xy_status xy_describe(xy_status status, const char** text);");
+    let statements = r#"const char* text; printf("%d", xy_describe(7, &text)); printf(" %d", xy_describe(5, &text)); printf(" %s", text);"#;
+    assert_eq!(printed(&project, "", statements), "0 7 unknown");
 }

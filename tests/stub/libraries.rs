@@ -51,7 +51,7 @@ fn a_version_script_hides_all_else_and_carries_the_real_versions() {
     assert_eq!(words(&exports("")), ["xyA", "xyB", "xyC"]);
     assert_eq!(
         words(&exports("--library libreal.so")),
-        ["XY_1", "XY_2", "XY_3", "xyA@@XY_1", "xyB@@XY_2", "xyC@@XY_3"]
+        ["XY_1", "XY_2", "XY_3", "xyA@@XY_1", "xyB@@XY_2"]
     );
 }
 
@@ -162,4 +162,31 @@ fn verify_sums_up_undeclared_exports() {
     project.write("real.c", others + "int xy_open(void) { return 0; }");
     let printed = project.ok("cc -shared -fPIC real.c -o libxy.so; rocm-gen stub verify --header inc/xy.h --library libxy.so");
     assert!(printed.lines().count() < 30 && printed.contains("and 2980 more"), "{printed}");
+}
+
+#[test]
+fn a_stand_in_has_nothing_that_the_real_library_lacks_and_names_what_it_lacks_itself() {
+    let project =
+        super::c_api("xy_status xy_a(void);\nxy_status xy_newer(void);\nextern int xy_level;");
+    project.write("real.c", "int xy_a(void) { return 0; } int xy_tune(void) { return 0; }");
+    project.ok("cc -shared real.c -o libreal.so");
+    let generate = "rocm-gen stub --header inc/xy.h --versions-from libreal.so";
+    project.warns(&format!("{generate} --mode stub --all -o stub.c"), &["lacks `xy_tune`"]);
+    assert_eq!(project.ok("cc -Iinc -c stub.c; nm -gj stub.o"), "xy_a\n");
+    let covered =
+        project.run(&format!("{generate} --exclude tune -o main.c; cc -Iinc main.c stub.o"));
+    assert_eq!(covered.exits(0, &[]).stderr, "");
+}
+
+#[test]
+fn a_preset_has_the_functions_of_its_other_headers_and_prefixes() {
+    for (api, main, other, name) in [
+        ("hipfft", "hipfft/hipfft.h", "hipfft/hipfftXt.h", "hipfftXtExec"),
+        ("hipblaslt", "hipblaslt/hipblaslt.h", "hipblaslt/hipblaslt-ext-op.h", "hipblasltExtAMax"),
+        ("rccl", "rccl/rccl.h", "rccl/rccl.h", "mscclRunAlgo"),
+    ] {
+        let project =
+            crate::support::Project::with(&[(main, ""), (other, &format!("void {name}(void);"))]);
+        assert_eq!(project.ok(&format!("rocm-gen stub list --api {api} -I.")), format!("{name}\n"));
+    }
 }

@@ -63,7 +63,7 @@ fn calls_are_forwarded_or_fail_with_a_reason() {
         let project =
             build(&compiler, "libloader.so", "--library libnewest.so --library libreal.so");
         let absent = project.ok(RUN);
-        assert!(absent.starts_with("0 1600 2 [] libreal.so: cannot open"), "{absent}");
+        assert!(absent.starts_with("0 1600 2 [] libnewest.so: cannot open"), "{absent}");
         assert_eq!(
             project.ok(&format!("c++ -shared -fPIC real.cpp -o libreal.so; {RUN}")),
             "8000 0 1 [real] fine"
@@ -76,7 +76,7 @@ fn calls_are_forwarded_or_fail_with_a_reason() {
 #[test]
 fn a_loader_never_resolves_to_itself() {
     let project = build("c++", "libreal.so", "--library libreal.so");
-    assert_eq!(project.ok(RUN), "0 1600 2 [] xyNewer leads back to the loader itself");
+    assert_eq!(project.ok(RUN), "0 1600 2 [] libreal.so: it leads back to the loader itself");
 }
 
 #[test]
@@ -263,7 +263,10 @@ fn the_next_name_is_tried_after_one_that_leads_back() {
 #[test]
 fn a_loader_exports_its_api_unless_it_is_private() {
     let declarations = r#"__attribute__((visibility("default"))) xy_status xy_a(void);"#;
-    for (option, expected) in [("", &["xy_a", "xy_loader_error"][..]), ("--private", &[])] {
+    for (option, expected) in [
+        ("", &["xy_a", "xy_loader_error", "xy_loader_has", "xy_loader_open"][..]),
+        ("--private", &[]),
+    ] {
         let project = c_loader(declarations, "", option);
         project.ok("rocm-gen stub --header inc/xy.h --mode version-script -o xy.map");
         for flags in [

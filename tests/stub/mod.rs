@@ -18,6 +18,7 @@ mod option_mixes;
 mod ownership;
 mod reading;
 mod rocm;
+mod steering;
 mod toolchain;
 
 use crate::support::{Project, STRICT, words};

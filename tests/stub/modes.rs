@@ -134,14 +134,14 @@ fn all_gives_each_kind_of_function_a_safe_result() {
             const char* described = nullptr;
             const st status = xyDescribe(ST_BAD, &described);
             xyLog("%d", 1);
-            std::printf("[%s] [%s] %d %d %g %s %d %s", xyName(), xyBuffer(), !xyPointer(), xyPair().b, xyVersion(),
+            std::printf("[%s] %d %d %d %g %s %d %s", xyName(), !xyBuffer(), !xyPointer(), xyPair().b, xyVersion(),
                 xyString(ST_UNSUPPORTED), status, described);
         }"#,
     );
     project.ok(&format!(
         "rocm-gen stub {XY} --mode stub --all --announce --returns 'xyVersion=1 + .5' -o stub.cpp"
     ));
-    assert_eq!(project.build_and_run("main.cpp stub.cpp"), "[] [] 1 0 1.5 ST_UNSUPPORTED 0 ST_BAD");
+    assert_eq!(project.build_and_run("main.cpp stub.cpp"), "[] 1 1 0 1.5 ST_UNSUPPORTED 0 ST_BAD");
     assert_eq!(
         project.run("./program").stderr,
         "xy: xyDescribe was called, but this library is only a stub\n"

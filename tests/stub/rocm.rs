@@ -174,3 +174,115 @@ fn a_preset_finds_all_the_headers_of_its_library() {
         assert!(words(&listed).contains(&name), "{name}");
     }
 }
+
+/// The functions whose answers differ between a real library with no GPU and its stand-in.
+fn other_answers(api: &str, header: &str, folder: &str, library: &str) -> Vec<String> {
+    let project = Project::new();
+    project.write("main.cpp", include_str!("no_gpu.cpp"));
+    let real = dependency(&format!("hip-runtime-amd/lib/{library}"));
+    project.ok(&format!(
+        "echo '#include <{header}>' | cc -E -P -D__HIP_PLATFORM_AMD__ -I{folder} - | grep -v 'wchar_t;\\|typedef.* _Float' > declarations.h
+         rocm-gen stub list --api {api} -I{folder} | grep -owFf - declarations.h | sort -u | sed 's/.*/CALL(&)/' > functions.h
+         c++ -w -fpermissive -std=c++17 main.cpp -ldl -o main
+         rocm-gen stub --api {api} -I{folder} --mode stub --all -o stub.c; cc -shared -fPIC -I{folder} stub.c -o stub.so"
+    ));
+    let (of_real, of_stub) =
+        (project.ok(&format!("./main {real}")), project.ok("./main ./stub.so"));
+    assert!(of_real.lines().count() > 200, "{of_real}");
+    let differing = of_real.lines().filter(|line| !of_stub.lines().any(|other| other == *line));
+    let mut names: Vec<String> =
+        differing.map(|line| line.split('(').next().unwrap().to_owned()).collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn with_no_gpu_the_stand_ins_answer_as_the_real_libraries_do() {
+    if std::path::Path::new("/dev/kfd").exists() {
+        return;
+    }
+    let debian = dependency("debian/usr/include");
+    // The stand-in also stores a failure in its second status, which the real one leaves unset.
+    assert_eq!(
+        other_answers("amdhip64", "hip/hip_runtime_api.h", &debian, "libamdhip64.so"),
+        ["hipGraphExecUpdate"]
+    );
+
+    let conda = dependency("hip-runtime-amd/include");
+    let expected = [
+        // It needs no runtime, and so succeeds.
+        "hsa_amd_enable_logging",
+        // These look at their arguments before they ask whether the runtime has started.
+        "hsa_amd_memory_async_copy",
+        "hsa_amd_memory_async_copy_on_engine",
+        "hsa_amd_memory_async_copy_rect",
+        "hsa_amd_memory_copy_engine_status",
+        "hsa_amd_vmem_import_shareable_handle",
+    ];
+    assert_eq!(
+        other_answers("hsa-runtime64", "hsa/hsa_ext_amd.h", &conda, "libhsa-runtime64.so"),
+        expected
+    );
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn each_preset_has_all_that_its_real_library_exports() {
+    let (debian, conda) = (dependency("debian/usr"), dependency("hip-runtime-amd"));
+    // The last column has the exports that no installed header declares.
+    for (api, root, library, internal) in [
+        ("amd_comgr", &conda, "libamd_comgr.so.2", "^$"),
+        ("amdhip64", &debian, "libamdhip64.so.5", "^$"),
+        ("hiprand", &debian, "libhiprand.so.1", "^to_"),
+        ("hipsparse", &debian, "libhipsparse.so.0", "^$"),
+        ("hsa-runtime64", &conda, "libhsa-runtime64.so.1", "^$"),
+        ("hsa-runtime64", &debian, "libhsa-runtime64.so.1", "^$"),
+        ("hsakmt", &debian, "libhsakmt.so.1", "^$"),
+        ("rocm_smi", &debian, "librocm_smi64.so.1", "^$"),
+        ("rocrand", &debian, "librocrand.so.1", "^$"),
+    ] {
+        let outcome = Project::new().run(&format!(
+            "rocm-gen stub --api {api} -I{root}/include --exclude '{internal}' --mode version-script -o a.map \
+               --versions-from $(find {root}/lib -name {library})"
+        ));
+        assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(0), ""), "{api}");
+    }
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn verify_does_not_demand_what_a_preset_adds() {
+    let root = dependency("hip-runtime-amd");
+    Project::new().ok(&format!("rocm-gen stub verify --api hsa-runtime64 -I{root}/include --library {root}/lib/libhsa-runtime64.so"));
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_managed_variable_has_storage_in_a_stub_and_in_a_loader() {
+    let project = Project::new();
+    project.fixture(
+        "main.c",
+        r#"
+        #include <stdio.h>
+        void __hipRegisterManagedVar(void*, void**, const void*, const char*, size_t, unsigned);
+        int hipRuntimeGetVersion(int*);
+        int main(void) {
+            static const int first = 5;
+            int *variable = 0, version = 0;
+            __hipRegisterManagedVar(0, (void**)&variable, &first, "n", sizeof first, 256);
+            const int error = hipRuntimeGetVersion(&version);
+            printf("%d %d %d %d", ++*variable, (int)((size_t)variable % 256), error, version / 100000);
+        }
+        "#,
+    );
+    for mode in ["stub --all", "loader --library absent"] {
+        let generate =
+            format!("rocm-gen stub --api amdhip64 {} --mode {mode} -qo made.c", options());
+        assert_eq!(
+            project.ok(&format!("{generate}; cc {} main.c made.c -ldl; ./a.out", options())),
+            "6 0 0 502"
+        );
+    }
+}

@@ -9,6 +9,7 @@ use xshell::{Shell, cmd};
 /// Debian 12's ROCm 5 and OpenCL headers, and the libraries to compare with them.
 const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev \
                       libhipsparse-dev libhipsparse0 libhsa-runtime-dev librocm-smi-dev \
+                      libhiprand1 libhsa-runtime64-1 libhsakmt-dev libhsakmt1 librocrand1 \
                       librocm-smi64-1 librocrand-dev librocsparse-dev opencl-c-headers";
 /// Small C libraries of many styles. Programs are run against the last three.
 const DEBIAN_C_LIBRARIES: &str = "libbz2-dev libcap-dev libcurl4-openssl-dev libffi-dev \
@@ -59,6 +60,8 @@ impl<'s> Dependencies<'s> {
     pub fn provide_debian_packages(&self) -> anyhow::Result<()> {
         self.debian("debian", DEBIAN)?;
         self.debian("c-libraries", DEBIAN_C_LIBRARIES)?;
+        // Only the tests with Debian's headers compare with these newer libraries.
+        self.conda("hip-runtime-amd", "6.3.3")?;
         Ok(())
     }
 

@@ -29,9 +29,9 @@ mod word_lists;
 
 pub use mangle::itanium_prefix;
 pub use model::{
-    Api, ByLanguage, Constant, Declared, Expression, Given, Headers, LinkName, NamedEnum, Symbol,
-    TypeResult, integer_literal,
+    Api, ByLanguage, Constant, Declared, Expression, Given, Headers, LinkName, NamedEnum,
+    PresetAnswer, Symbol, TypeResult, integer_literal,
 };
 pub use names::{qualified, words};
-pub use presets::{Preset, PresetFunction};
+pub use presets::Preset;
 pub use request::{Exclusions, Request, Returns, Settings, Wanted};

@@ -59,6 +59,8 @@ pub struct Symbol<'a> {
     pub is_thread_local: bool,
     /// Whether it is only another name for an earlier symbol, as an asm label can make it.
     pub is_alias: bool,
+    /// Whether a real library may lack it, as only the preset counts it in.
+    pub is_optional: bool,
     /// What a source in each language sees of it, once that has included the headers.
     pub declared: ByLanguage<Option<Declared<'a>>>,
 }
@@ -142,10 +144,20 @@ pub struct Given<'a> {
     pub function_results: FxHashMap<&'a str, Expression<'a>>,
     /// What it gives each type that it names, in order.
     pub type_results: Vec<TypeResult<'a>>,
-    /// What the preset gives each function that it names.
-    pub preset_results: FxHashMap<&'a str, Expression<'a>>,
+    /// What the preset says of each function that it names.
+    pub preset_answers: FxHashMap<&'a str, PresetAnswer<'a>>,
     /// `--enum`.
     pub enums: Vec<NamedEnum<'a>>,
+}
+
+/// What one function of the real library does on a machine with no GPU.
+pub struct PresetAnswer<'a> {
+    /// Its result, unless that is the usual failure.
+    pub returns: Option<Expression<'a>>,
+    /// What it stores through each of these parameters, which are counted from 0.
+    pub stores: Vec<(usize, Expression<'a>)>,
+    /// Statements that do its real work, with `<stdlib.h>` and `<string.h>`.
+    pub body: Option<&'a str>,
 }
 
 /// A C expression that a stub may return or store.

@@ -3,7 +3,7 @@
 # The keywords that describe an API, which these functions share.
 macro(_rocm_gen_stub_keywords)
   set(switches ALL ANNOUNCE EXTERN_C)
-  set(singles API STATUS_TYPE RETURN_VALUE EXPORT_HEADER LANGUAGE)
+  set(singles VERSIONS_FROM API STATUS_TYPE RETURN_VALUE EXPORT_HEADER LANGUAGE)
   set(lists HEADER INCLUDE SOURCES EXPORT_MACRO PREFIX EXCLUDE RETURNS
     INCLUDE_DIRECTORIES DEFINITIONS LINK_LIBRARIES ARGS)
 endmacro()
@@ -27,7 +27,8 @@ macro(_rocm_gen_stub_options caller)
   endif()
   string(REPLACE "XX" "PP" extension "${arg_LANGUAGE}")
   string(TOLOWER "${extension}" extension)
-  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}" arg_HEADER arg_SOURCES arg_INCLUDE_DIRECTORIES)
+  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}"
+    arg_HEADER arg_SOURCES arg_INCLUDE_DIRECTORIES arg_VERSIONS_FROM)
   set(reading ${arg_ARGS})
   _rocm_gen_options(reading HEADER API EXPORT_MACRO PREFIX STATUS_TYPE RETURN_VALUE INCLUDE)
   _rocm_gen_switches(reading EXTERN_C)
@@ -138,15 +139,20 @@ endmacro()
 function(rocm_gen_stub_library name)
   _rocm_gen_stub_keywords()
   cmake_parse_arguments(PARSE_ARGV 1 arg "${switches};STATIC;INSTALL"
-    "${singles};VERSION;SOVERSION;ALIAS;OUTPUT_NAME;VERSIONS_FROM;EXPORT" "${lists};LOADER")
+    "${singles};VERSION;SOVERSION;ALIAS;OUTPUT_NAME;EXPORT" "${lists};LOADER")
   _rocm_gen_stub_options(rocm_gen_stub_library)
-  _rocm_gen_absolute("${CMAKE_CURRENT_SOURCE_DIR}" arg_VERSIONS_FROM)
 
   if(arg_STATIC)
     add_library(${name} STATIC ${arg_SOURCES})
+    # An archive has no symbol versions.
+    unset(arg_VERSIONS_FROM)
   else()
     add_library(${name} SHARED ${arg_SOURCES})
-    _rocm_gen_options(defining VERSIONS_FROM)
+  endif()
+  _rocm_gen_options(reading VERSIONS_FROM)
+  if(UNIX AND NOT APPLE AND (arg_LOADER OR arg_LINK_LIBRARIES))
+    # hip::host, hipcc and CMake's HIP language add libamdhip64 to each link, used or not.
+    target_link_options(${name} PUBLIC "LINKER:--as-needed")
   endif()
   if(arg_LOADER)
     list(TRANSFORM arg_LOADER PREPEND "--library=")
@@ -194,8 +200,7 @@ function(rocm_gen_stub_library name)
   endif()
 
   if(arg_VERSIONS_FROM)
-    _rocm_gen_stub_output(script ${name} ${name}.map ${source_name}
-      ${reading} --mode=version-script "--versions-from=${arg_VERSIONS_FROM}")
+    _rocm_gen_stub_output(script ${name} ${name}.map ${source_name} ${reading} --mode=version-script)
     target_link_options(${name} PRIVATE "LINKER:--version-script=${script}")
     set_property(TARGET ${name} APPEND PROPERTY LINK_DEPENDS "${script}")
   endif()
@@ -249,6 +254,7 @@ function(rocm_gen_stub_coverage name)
     endforeach()
   endif()
   _rocm_gen_stub_options(rocm_gen_stub_coverage)
+  _rocm_gen_options(reading VERSIONS_FROM)
 
   # It compiles the stub's sources itself, so it needs no stub library and can go before any target.
   add_executable(${name} ${arg_SOURCES})

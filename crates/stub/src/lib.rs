@@ -33,3 +33,4 @@ pub use plan::definitions::{Coverage, Definitions};
 pub use plan::name_tables::EnumNames;
 pub use plan::references::References;
 pub use plan::source::SourcePlan;
+pub use plan::stand_in::standing_in_for;

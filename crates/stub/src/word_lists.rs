@@ -18,14 +18,15 @@ pub(crate) const NO_SUCCESS: &[Ending] = &[&["not", "ok"]];
 pub(crate) const FAILURE_ENDINGS: &[&[Ending]] = &[
     &[&["not", "supported"], &["unsupported"], &["notsupported"], &["notsup"], &["enotsup"]],
     &[&["not", "implemented"], &["unimplemented"], &["notimplemented"], &["not", "built", "in"]],
+    &[&["fatal"], &["fatal", "error"], &["fatal", "err"]],
     &[&["internal", "error"], &["error", "internal"]],
-    &[&["error"], &["err"], &["failure"], &["failed"], &["fail"], &["fatal"]],
+    &[&["error"], &["err"], &["failure"], &["failed"], &["fail"]],
 ];
 
 /// The words that make an enumerator a failure with a cause of its own.
 #[rustfmt::skip]
 pub(crate) const CAUSES: &[&str] = &[
-    "error", "err", "failure", "failed", "fail", "invalid", "bad", "unsupported", "unavailable",
+    "error", "err", "failure", "failed", "fail", "invalid", "bad", "unsupported", "unavailable", "fatal",
     "illegal", "denied", "corrupt", "nomem", "enomem", "einval", "eio", "oom",
 ];
 
@@ -40,6 +41,18 @@ pub(crate) const MARKERS: &[&str] = &["last", "max", "min", "count", "first", "e
 pub(crate) const NOT_FINAL: &[&str] =
     &["warn", "warning", "info", "again", "retry", "pending", "force"];
 
+/// The words of a failure that is not fatal, besides "non fatal" and "not fatal".
+pub(crate) const NOT_FATAL: &[&str] = &["nonfatal", "recoverable", "temporary", "transient"];
+
+/// The last word of a type that describes a failure, so that a null pointer to it means success.
+pub(crate) const ERROR_OBJECTS: &[&str] = &["error", "err", "status", "exception", "trap"];
+
+/// The words that may follow that one.
+pub(crate) const POINTER_SUFFIXES: &[&str] = &["ptr", "p", "ref", "handle", "s", "st", "struct"];
+
+/// The words of a function that asks a question, and answers by an integer.
+pub(crate) const QUESTIONS: &[&str] = &["is", "has", "can"];
+
 /// The last word of a type that reports failure. One of four letters or more may end a longer word.
 #[rustfmt::skip]
 pub(crate) const STATUS_TYPES: &[&str] = &[
@@ -50,8 +63,20 @@ pub(crate) const STATUS_TYPES: &[&str] = &[
 pub(crate) const TYPE_SUFFIXES: &[&str] = &["t", "e", "enum", "type"];
 
 /// The words of a parameter that reports failure.
-pub(crate) const STATUS_PARAMETERS: &[&str] =
-    &["err", "error", "errcode", "errorcode", "errnum", "errp", "perr", "status"];
+pub(crate) const STATUS_PARAMETERS: &[&str] = &[
+    "err",
+    "error",
+    "errcode",
+    "errorcode",
+    "errnum",
+    "errp",
+    "perr",
+    "ierr",
+    "errno",
+    "rc",
+    "retcode",
+    "status",
+];
 
 /// The words that make such a parameter something else, as in `error_offset`.
 pub(crate) const NO_STATUS_PARAMETERS: &[&str] =
@@ -80,3 +105,6 @@ pub(crate) const IMPORT_TABLE_MARKS: &[&str] = &[
     "__NULL_IMPORT_DESCRIPTOR",
     "_NULL_THUNK_DATA",
 ];
+
+/// What follows `NAME_loader_` in the functions by which a program steers a loader.
+pub(crate) const LOADER_FUNCTIONS: [&str; 3] = ["open", "has", "error"];

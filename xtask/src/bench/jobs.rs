@@ -152,10 +152,11 @@ fn building() -> Vec<Job> {
     const COMPILE: &str = "gcc -O2 -fPIC -c -o out/api.o";
     const LOADER: &str = "--mode loader --library libreal.so";
     const STUB: &str = "--mode stub --all --self-contained";
-    let build = |name, options: &str, header: &str| {
+    let build = |name: &'static str, options: &str, header: &str| {
         let input = format!("{HIP_OPTIONS} --header {header}");
+        let source = if name.contains("C++") { "out/api.cpp" } else { "out/api.c" };
         let script = format!(
-            "./rocm-gen stub {options} {input} -o out/api.c && {COMPILE} {HIP_OPTIONS} out/api.c"
+            "./rocm-gen stub {options} {input} -o {source} && {COMPILE} {HIP_OPTIONS} {source}"
         );
         let header_alone = format!("{COMPILE} {HIP_OPTIONS} -include {header} -x c /dev/null");
         Job::of_program(name, &format!("sh -c '{script}'"))
@@ -173,6 +174,7 @@ fn building() -> Vec<Job> {
         by_cmake("build a loader by CMake, hipSPARSE", "loader"),
         by_cmake("build a stub by CMake, hipSPARSE", "stub"),
         build("build a loader, hipSPARSE", LOADER, HIPSPARSE_HEADER),
+        build("build a loader in C++, hipSPARSE", LOADER, HIPSPARSE_HEADER),
         build("build a loader, large header", LOADER, "in/api/large.h"),
         build("build a loader, small header", LOADER, "in/api/small.h"),
         build("build a stub, hipSPARSE", STUB, HIPSPARSE_HEADER),

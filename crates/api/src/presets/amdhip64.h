@@ -22,6 +22,8 @@ void __hipRegisterTexture(void** modules, void* variable, char* host, char* devi
 const char* amd_dbgapi_get_build_name(void);
 const char* amd_dbgapi_get_git_hash(void);
 size_t amd_dbgapi_get_build_id(void);
+void __hipGetPCH(const char** text, unsigned* size);
+void __hipOnError(const void* details);
 const char* hipGetCmdName(unsigned operation);
 void hipRegisterTracerCallback(int (*callback)(unsigned, unsigned, void*));
 void hipInitActivityCallback(void* id_callback, void* operation_callback, void* argument);
@@ -35,35 +37,9 @@ hipError_t hipGetDeviceProperties(void* properties, int device);
 hipError_t hipChooseDevice(int* device, const void* properties);
 #endif
 
-#ifdef __GNUC__
-/* Clang converts half floats on the host by these, so they have to give the true results. */
-extern __inline__ __attribute__((__gnu_inline__)) float __gnu_h2f_ieee(unsigned short half)
-{
-    const unsigned exponent = (half >> 10) & 31u, fraction = half & 1023u;
-    const unsigned bits = ((exponent == 31 ? 255 : exponent + 112) << 23) | (fraction << 13);
-    float value = (float)fraction / 16777216.0f;
-    if(exponent != 0)
-        __builtin_memcpy(&value, &bits, sizeof value);
-    return (half & 0x8000) != 0 ? -value : value;
-}
-
-extern __inline__ __attribute__((__gnu_inline__)) unsigned short __gnu_f2h_ieee(float value)
-{
-    /* Adding one half rounds a tiny number to the unit of a subnormal half float. */
-    const float shifted = __builtin_fabsf(value) + 0.5f;
-    unsigned bits, magnitude, half;
-    __builtin_memcpy(&bits, &value, sizeof bits);
-    __builtin_memcpy(&half, &shifted, sizeof half);
-    magnitude = bits & 0x7fffffffu;
-    if(magnitude > 0x7f800000u)
-        half = 0x7e00;
-    else if(magnitude >= 0x47800000u)
-        half = 0x7c00;
-    else if(magnitude >= 0x38800000u)
-        half = (magnitude - 0x38000000u + 0xfff + ((magnitude >> 13) & 1)) >> 13;
-    return (unsigned short)(((bits >> 16) & 0x8000) | (half & 0x7fff));
-}
-#endif
+/* Clang converts half floats on the host by these. */
+float __gnu_h2f_ieee(unsigned short half);
+unsigned short __gnu_f2h_ieee(float value);
 
 #ifdef __cplusplus
 }

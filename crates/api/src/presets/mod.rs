@@ -1,5 +1,6 @@
 //! What is known of ROCm's APIs beyond their headers.
 
+mod no_gpu;
 mod table;
 
 use rocm_gen_parse::Diagnostic;
@@ -25,6 +26,10 @@ pub struct Preset {
     pub(crate) prefixes: &'static [&'static str],
     /// How the names start that its headers declare for another API, which need no warning.
     pub(crate) other_prefixes: &'static [&'static str],
+    /// How the names start that a build or a release of the library may lack.
+    pub(crate) optional_prefixes: &'static [&'static str],
+    /// The macro behind which its headers declare more.
+    pub feature_macro: Option<&'static str>,
     /// Functions that look like API and are not.
     pub(crate) not_exported: &'static [&'static str],
     pub(crate) status_type: Option<&'static str>,
@@ -32,18 +37,26 @@ pub struct Preset {
     /// What its error-string function says of a value that has no name.
     pub unknown_status: Option<&'static str>,
     /// What some functions of the real library do on a machine with no GPU.
-    pub functions: &'static [PresetFunction],
+    pub(crate) functions: &'static [PresetFunction],
 }
 
 /// What one function does on a machine with no GPU.
 #[derive(Debug)]
-pub struct PresetFunction {
-    /// Its name.
+pub(crate) struct PresetFunction {
     pub name: &'static str,
+    /// A C expression. An error-string function returns it for a code that has no name.
+    pub returns: Option<&'static str>,
+    pub stores: &'static [PresetStore],
+    /// Statements that do the real work. They may use `<stdlib.h>` and `<string.h>`.
+    pub body: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PresetStore {
+    /// Counted from 0.
+    pub parameter: usize,
     /// A C expression.
-    pub(crate) returns: Option<&'static str>,
-    /// The parameter, counted from 0, that points to a count.
-    pub stores_zero_through: Option<usize>,
+    pub value: &'static str,
 }
 
 impl Preset {
@@ -58,6 +71,8 @@ impl Preset {
         export_macro: None,
         prefixes: &[],
         other_prefixes: &[],
+        optional_prefixes: &[],
+        feature_macro: None,
         not_exported: &[],
         status_type: None,
         return_value: None,

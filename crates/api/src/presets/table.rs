@@ -1,37 +1,6 @@
 //! What the headers of ROCm's APIs cannot tell by themselves. [`Preset`] says what each field means.
 
-use super::{Preset, PresetFunction};
-
-const HIP_WITHOUT_A_GPU: &[PresetFunction] = &[
-    PresetFunction {
-        name: "hipGetDevice",
-        returns: Some("hipErrorNoDevice"),
-        stores_zero_through: None,
-    },
-    PresetFunction {
-        name: "hipGetDeviceCount",
-        returns: Some("hipErrorNoDevice"),
-        stores_zero_through: Some(0),
-    },
-    PresetFunction {
-        name: "hipInit",
-        returns: Some("hipErrorNoDevice"),
-        stores_zero_through: None,
-    },
-];
-
-const HSA_WITHOUT_A_GPU: &[PresetFunction] = &[
-    PresetFunction {
-        name: "hsa_init",
-        returns: Some("HSA_STATUS_ERROR_OUT_OF_RESOURCES"),
-        stores_zero_through: None,
-    },
-    PresetFunction {
-        name: "hsa_iterate_agents",
-        returns: Some("HSA_STATUS_ERROR_NOT_INITIALIZED"),
-        stores_zero_through: None,
-    },
-];
+use super::{Preset, no_gpu};
 
 pub(super) static PRESETS: &[Preset] = &[
     Preset {
@@ -39,6 +8,7 @@ pub(super) static PRESETS: &[Preset] = &[
         header: &["amd_comgr/amd_comgr.h", "amd_comgr.h"],
         export_macro: Some("AMD_COMGR_API"),
         prefixes: &["amd_comgr_"],
+        functions: no_gpu::COMGR,
         ..Preset::PLAIN
     },
     Preset {
@@ -49,31 +19,19 @@ pub(super) static PRESETS: &[Preset] = &[
         declarations: Some(include_str!("amdhip64.h")),
         uses_hip: true,
         prefixes: &["hip", "__hip", "__gnu_", "amd_dbgapi_get_"],
+        // From ROCm 7, only libhiprtc has these.
+        optional_prefixes: &["hiprtc"],
         not_exported: &["hip_init"],
         unknown_status: Some("hipErrorUnknown"),
-        functions: HIP_WITHOUT_A_GPU,
+        return_value: Some("hipErrorNoDevice"),
+        functions: no_gpu::HIP,
         ..Preset::PLAIN
     },
     Preset {
         name: "amdsmi",
         header: &["amd_smi/amdsmi.h"],
-        functions: &[
-            PresetFunction {
-                name: "amdsmi_init",
-                returns: Some("AMDSMI_STATUS_DRIVER_NOT_LOADED"),
-                stores_zero_through: None,
-            },
-            PresetFunction {
-                name: "amdsmi_get_socket_handles",
-                returns: Some("AMDSMI_STATUS_NOT_INIT"),
-                stores_zero_through: Some(0),
-            },
-            PresetFunction {
-                name: "amdsmi_get_processor_handles",
-                returns: Some("AMDSMI_STATUS_NOT_INIT"),
-                stores_zero_through: Some(1),
-            },
-        ],
+        feature_macro: Some("ENABLE_ESMI_LIB"),
+        functions: no_gpu::AMDSMI,
         ..Preset::PLAIN
     },
     Preset {
@@ -84,7 +42,8 @@ pub(super) static PRESETS: &[Preset] = &[
         not_exported: &["hip_init"],
         other_prefixes: &["__hip"],
         unknown_status: Some("hipErrorUnknown"),
-        functions: HIP_WITHOUT_A_GPU,
+        return_value: Some("hipErrorNoDevice"),
+        functions: no_gpu::HIP,
         ..Preset::PLAIN
     },
     Preset {
@@ -98,14 +57,18 @@ pub(super) static PRESETS: &[Preset] = &[
     Preset {
         name: "hipblaslt",
         header: &["hipblaslt/hipblaslt.h"],
+        more_headers: &["hipblaslt/hipblaslt-ext-op.h"],
         uses_hip: true,
         export_macro: Some("HIPBLASLT_EXPORT"),
-        prefixes: &["hipblasLt"],
+        prefixes: &["hipblasLt", "hipblaslt"],
         ..Preset::PLAIN
     },
     Preset {
         name: "hipfft",
         header: &["hipfft/hipfft.h"],
+        more_headers: &["hipfft/hipfftXt.h", "hipfft/hipfftMp.h"],
+        // Only a build with MPI has these.
+        optional_prefixes: &["hipfftMp", "hipfftXtSetDistribution", "hipfftXtSetSubformatDefault"],
         uses_hip: true,
         export_macro: Some("HIPFFT_EXPORT"),
         prefixes: &["hipfft"],
@@ -159,21 +122,7 @@ pub(super) static PRESETS: &[Preset] = &[
         status_type: Some("hiptensorStatus_t"),
         return_value: Some("HIPTENSOR_STATUS_NOT_SUPPORTED"),
         unknown_status: Some("HIPTENSOR_STATUS_UNKNOWN"),
-        functions: &[
-            PresetFunction {
-                name: "hiptensorGetHiprtVersion",
-                returns: Some("-1"),
-                stores_zero_through: None,
-            },
-            PresetFunction {
-                name: "hiptensorGetVersion",
-                returns: Some(
-                    "HIPTENSOR_MAJOR_VERSION * 1000000 + \
-                    HIPTENSOR_MINOR_VERSION * 1000 + HIPTENSOR_PATCH_VERSION",
-                ),
-                stores_zero_through: None,
-            },
-        ],
+        functions: no_gpu::HIPTENSOR,
         ..Preset::PLAIN
     },
     Preset {
@@ -181,42 +130,40 @@ pub(super) static PRESETS: &[Preset] = &[
         header: &["hsa/hsa.h"],
         export_macro: Some("HSA_API"),
         prefixes: &["hsa_"],
-        return_value: Some("HSA_STATUS_ERROR"),
-        functions: HSA_WITHOUT_A_GPU,
+        return_value: Some("HSA_STATUS_ERROR_NOT_INITIALIZED"),
+        functions: no_gpu::HSA,
         ..Preset::PLAIN
     },
     Preset {
         name: "hsa-runtime64",
         header: &["hsa/hsa.h"],
         is_whole_library: true,
-        more_headers: &["hsa/hsa_ext_amd.h", "hsa/hsa_ext_image.h", "hsa/hsa_ext_finalize.h"],
-        prefixes: &["hsa_"],
-        return_value: Some("HSA_STATUS_ERROR"),
-        functions: HSA_WITHOUT_A_GPU,
+        more_headers: &[
+            "hsa/hsa_ext_amd.h",
+            "hsa/hsa_ext_image.h",
+            "hsa/hsa_ext_finalize.h",
+            "hsa/hsa_ven_amd_loader.h",
+            "hsa/hsa_ven_amd_pc_sampling.h",
+        ],
+        declarations: Some(include_str!("hsa-runtime64.h")),
+        prefixes: &["hsa_", "_amdgpu_r_debug"],
+        // Programs get these from a table of extensions.
+        optional_prefixes: &["hsa_ven_amd_loader_"],
+        return_value: Some("HSA_STATUS_ERROR_NOT_INITIALIZED"),
+        functions: no_gpu::HSA,
         ..Preset::PLAIN
     },
     Preset {
         name: "hsa_ext_amd",
         header: &["hsa/hsa_ext_amd.h"],
         prefixes: &["hsa_amd_"],
-        return_value: Some("HSA_STATUS_ERROR"),
+        return_value: Some("HSA_STATUS_ERROR_NOT_INITIALIZED"),
         ..Preset::PLAIN
     },
     Preset {
         name: "hsakmt",
         header: &["hsakmt/hsakmt.h", "hsakmt.h"],
-        functions: &[
-            PresetFunction {
-                name: "hsaKmtOpenKFD",
-                returns: Some("HSAKMT_STATUS_KERNEL_IO_CHANNEL_NOT_OPENED"),
-                stores_zero_through: None,
-            },
-            PresetFunction {
-                name: "hsaKmtAcquireSystemProperties",
-                returns: Some("HSAKMT_STATUS_KERNEL_IO_CHANNEL_NOT_OPENED"),
-                stores_zero_through: None,
-            },
-        ],
+        functions: no_gpu::HSAKMT,
         ..Preset::PLAIN
     },
     Preset { name: "migraphx", header: &["migraphx/migraphx.h"], ..Preset::PLAIN },
@@ -226,14 +173,14 @@ pub(super) static PRESETS: &[Preset] = &[
         uses_hip: true,
         export_macro: Some("MIOPEN_EXPORT"),
         prefixes: &["miopen"],
+        feature_macro: Some("MIOPEN_BETA_API"),
         ..Preset::PLAIN
     },
     Preset {
         name: "rccl",
         header: &["rccl/rccl.h"],
         uses_hip: true,
-        prefixes: &["nccl", "pnccl"],
-        other_prefixes: &["msccl", "pmsccl"],
+        prefixes: &["nccl", "pnccl", "msccl", "pmsccl", "rccl", "prccl"],
         return_value: Some("ncclInvalidUsage"),
         ..Preset::PLAIN
     },
@@ -243,6 +190,7 @@ pub(super) static PRESETS: &[Preset] = &[
         uses_hip: true,
         export_macro: Some("ROCBLAS_EXPORT"),
         prefixes: &["rocblas_"],
+        feature_macro: Some("ROCBLAS_BETA_FEATURES_API"),
         ..Preset::PLAIN
     },
     Preset {
@@ -258,6 +206,7 @@ pub(super) static PRESETS: &[Preset] = &[
         header: &["rocfft/rocfft.h"],
         export_macro: Some("ROCFFT_EXPORT"),
         prefixes: &["rocfft_"],
+        feature_macro: Some("ROCFFT_BUILD_OFFLINE_TUNER"),
         ..Preset::PLAIN
     },
     Preset {
@@ -271,19 +220,7 @@ pub(super) static PRESETS: &[Preset] = &[
         name: "rocm_smi",
         header: &["rocm_smi/rocm_smi.h"],
         prefixes: &["rsmi_"],
-        functions: &[
-            PresetFunction {
-                name: "rsmi_init",
-                returns: Some("RSMI_STATUS_INIT_ERROR"),
-                stores_zero_through: None,
-            },
-            // The real one succeeds, which a stub never does.
-            PresetFunction {
-                name: "rsmi_num_monitor_devices",
-                returns: None,
-                stores_zero_through: Some(0),
-            },
-        ],
+        functions: no_gpu::ROCM_SMI,
         ..Preset::PLAIN
     },
     Preset {
@@ -291,6 +228,7 @@ pub(super) static PRESETS: &[Preset] = &[
         header: &["rocprofiler-sdk/rocprofiler.h"],
         more_headers: &[
             "rocprofiler-sdk/registration.h",
+            "rocprofiler-sdk/spm.h",
             "rocprofiler-sdk/experimental/counters.h",
             "rocprofiler-sdk/experimental/thread_trace.h",
         ],
@@ -321,6 +259,7 @@ pub(super) static PRESETS: &[Preset] = &[
         uses_hip: true,
         export_macro: Some("ROCSPARSE_EXPORT"),
         prefixes: &["rocsparse_"],
+        feature_macro: Some("ROCSPARSE_WITH_MEMSTAT"),
         ..Preset::PLAIN
     },
     Preset {

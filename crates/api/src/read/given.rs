@@ -5,7 +5,10 @@ use rocm_gen_cfront::{Arena, Language};
 use rocm_gen_parse::Diagnostic;
 
 use super::languages::Reading;
-use crate::{Expression, Given, NamedEnum, Returns, Settings, Symbol, TypeResult, integer_literal};
+use crate::{
+    Expression, Given, NamedEnum, PresetAnswer, Returns, Settings, Symbol, TypeResult,
+    integer_literal,
+};
 
 struct Resolver<'r, 'a> {
     readings: &'r mut [Reading<'a>],
@@ -26,8 +29,16 @@ pub(super) fn resolve<'a>(
         given.status_type = preset.status_type.and_then(|name| resolver.type_named(name));
         given.preset_return_value = preset.return_value.map(|text| resolver.expression(text, &[]));
         for function in preset.functions {
-            if let Some(text) = function.returns {
-                given.preset_results.insert(function.name, resolver.expression(text, &[]));
+            let mut stores = Vec::new();
+            for store in function.stores {
+                stores.push((store.parameter, resolver.expression(store.value, &[])));
+            }
+            // It must not succeed without its value, as it would where the version header is missing.
+            if stores.iter().all(|(_, value)| value.literal.is_some()) {
+                let returns = function.returns.map(|text| resolver.expression(text, &[]));
+                given
+                    .preset_answers
+                    .insert(function.name, PresetAnswer { returns, stores, body: function.body });
             }
         }
     }

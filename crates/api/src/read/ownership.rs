@@ -1,4 +1,4 @@
-//! Tells a library's own headers from those of other libraries. `docs/stub.md` gives the rule.
+//! Tells a library's own headers from those of other libraries. `docs/headers.md` gives the rule.
 
 use std::path::{Path, PathBuf};
 

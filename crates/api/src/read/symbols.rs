@@ -37,8 +37,13 @@ pub(super) fn gather<'a>(
     }
     let mut symbols = gathered.symbols;
     symbols.sort_by_cached_key(|symbol| symbol.name);
+    let optional_prefixes =
+        criteria.settings.preset.map_or(&[][..], |preset| preset.optional_prefixes);
     let mut defined = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
     for symbol in &mut symbols {
+        symbol.is_optional =
+            readings[0].extra.is_some_and(|extra| extra.id() == symbol.place.source.id())
+                || optional_prefixes.iter().any(|prefix| symbol.name.starts_with(prefix));
         symbol.is_alias = symbol.link_name.defined_as.is_some_and(|name| !defined.insert(name));
     }
     symbols
@@ -94,6 +99,7 @@ impl<'a> Gathered<'a> {
             is_noreturn: declaration.is_noreturn,
             is_thread_local: declaration.is_thread_local,
             is_alias: false,
+            is_optional: false,
             declared,
         });
     }

@@ -168,7 +168,7 @@ impl Library {
     }
 
     /// Fails on a version that neither a version script nor an assembler could name.
-    pub fn check_version_names(&self) -> Result<(), Diagnostic> {
+    pub(crate) fn check_version_names(&self) -> Result<(), Diagnostic> {
         let is_plain =
             |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '-');
         match self.versions().into_iter().find(|version| !version.chars().all(is_plain)) {

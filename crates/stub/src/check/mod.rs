@@ -11,7 +11,7 @@ use rocm_gen_parse::words::first_few;
 const MOST_LISTED: usize = 200;
 
 /// Adds the full list to an error that names only the first few of `names`.
-fn with_all_names(error: Diagnostic, names: &[&str]) -> Diagnostic {
+pub(crate) fn with_all_names(error: Diagnostic, names: &[&str]) -> Diagnostic {
     if first_few(names).contains(&format!("`{}`", names[names.len() - 1])) {
         return error;
     }

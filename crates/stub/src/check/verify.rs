@@ -73,7 +73,8 @@ fn symbol_problem(symbol: &Symbol<'_>, library: &Library) -> Option<Problem> {
         problem = Some(link_problem(link_name, wanted, library)?);
     }
     // A library that is always called with optimisation may do without a copy of an inline function.
-    let is_optional = matches!(symbol.provider, Provider::LibraryAndInline(_));
+    let is_optional =
+        symbol.is_optional || matches!(symbol.provider, Provider::LibraryAndInline(_));
     if is_optional && problem == Some(Problem::Missing) { None } else { problem }
 }
 

@@ -6,8 +6,11 @@ use rocm_gen_cfront::{Arena, InlineDefinition, Provider};
 use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
-use super::naming::{means_success, names_a_status_parameter, names_a_status_type};
-use super::status::{Origin, Status, Statuses, Value, is_boolean};
+use super::naming::{
+    means_success, names_a_question, names_a_status_parameter, names_a_status_type,
+    names_an_error_object,
+};
+use super::status::{Origin, Status, Statuses, Value, is_boolean, is_negative};
 
 /// What a function does with nothing behind it.
 #[derive(Clone)]
@@ -16,6 +19,8 @@ pub(crate) struct Behaviour<'a> {
     pub stores: Vec<Store<'a>>,
     pub outcome: Outcome<'a>,
     pub reason: Reason,
+    /// Whether it fails by a negative integer or a null pointer, after which callers read `errno`.
+    pub sets_errno: bool,
     /// A type in which it may report success, and whose failing value nobody has given.
     pub undecided: Option<Type<'a>>,
     /// Whether a stub defines it even without `--all`.
@@ -42,15 +47,16 @@ pub(crate) enum Outcome<'a> {
     },
     /// Returns an empty string that lasts.
     EmptyString,
-    /// Returns an empty string that the caller may free.
-    AllocatedString,
     /// Returns the name of the status that is its one parameter.
     StatusName(&'a Enum<'a>),
-    /// Stores that name through its second parameter, and returns success.
+    /// Stores that name through its second parameter. It succeeds if the status has one.
     StoreStatusName {
         status: &'a Enum<'a>,
         success: Value<'a>,
+        failure: Value<'a>,
     },
+    /// Runs statements of the preset.
+    Run(&'a str),
     /// Runs the header's own inline definition.
     Inline(&'a InlineDefinition<'a>),
     Abort,
@@ -65,6 +71,7 @@ pub(crate) enum Reason {
     NeverReturns,
     DefinedInline,
     NamesAStatus,
+    AsksAQuestion,
     ResultType,
 }
 
@@ -82,7 +89,10 @@ impl<'a> Behaviour<'a> {
     pub fn ignores_parameters(&self) -> bool {
         let is_fixed = match self.outcome {
             Outcome::Return(_) => self.reason != Reason::NamedByOption,
-            Outcome::StatusName(_) | Outcome::StoreStatusName { .. } | Outcome::Inline(_) => false,
+            Outcome::StatusName(_)
+            | Outcome::StoreStatusName { .. }
+            | Outcome::Inline(_)
+            | Outcome::Run(_) => false,
             _ => true,
         };
         is_fixed && self.stores.is_empty()
@@ -91,7 +101,7 @@ impl<'a> Behaviour<'a> {
     /// The like for an older version, which may have other parameters. `failure` suits its result.
     pub fn without_parameters(&self, failure: Option<Value<'a>>) -> Self {
         let outcome = match self.outcome {
-            Outcome::StoreStatusName { .. } | Outcome::Inline(_) => {
+            Outcome::StoreStatusName { .. } | Outcome::Inline(_) | Outcome::Run(_) => {
                 failure.map_or(Outcome::Abort, Outcome::Return)
             }
             Outcome::StatusName(_) => Outcome::EmptyString,
@@ -123,51 +133,84 @@ impl<'p, 'a> Planner<'p, 'a> {
         signature: &Signature<'a>,
         diagnostics: &mut Diagnostics,
     ) -> Behaviour<'a> {
-        let status = self.statuses.of(signature.result);
+        let result = signature.result;
+        let status = self.statuses.of(result);
+        let (outcome, reason) = self.outcome(function, signature, status, diagnostics);
+        let sets_errno = match outcome {
+            _ if reason == Reason::Preset => false,
+            Outcome::Zero => result.pointee().is_some(),
+            Outcome::Return(Value { literal: Some(literal), .. }) => {
+                is_negative(literal) || (result.pointee().is_some() && literal == "0")
+            }
+            _ => false,
+        };
+        let may_succeed = status.is_some()
+            || points_to_error(result)
+            || (!self.trusts_zero && may_be_zero_for_success(result));
         let mut behaviour = Behaviour {
             stores: Vec::new(),
-            outcome: Outcome::Zero,
-            reason: Reason::ResultType,
-            undecided: None,
-            is_always_defined: status.is_some_and(|status| status.is_main),
-        };
-        (behaviour.outcome, behaviour.reason) =
-            if let Some(&expression) = self.api.given.function_results.get(function.name) {
-                behaviour.is_always_defined = true;
-                (Outcome::Return(expression.into()), Reason::NamedByOption)
-            } else if self.uses_inline
-                && let Provider::LibraryAndInline(inline) | Provider::LibraryAndGnuInline(inline) =
-                    function.provider
-            {
-                (Outcome::Inline(inline), Reason::DefinedInline)
-            } else if function.is_noreturn {
-                (Outcome::Abort, Reason::NeverReturns)
-            } else if let Some(naming) = self.status_naming(signature) {
-                (naming, Reason::NamesAStatus)
-            } else if let Some(value) = preset_result(self.api, function, status, diagnostics) {
-                (Outcome::Return(value), Reason::Preset)
-            } else if let Some(&Status { failure: Some(value), origin, .. }) = status {
-                (Outcome::Return(value), Reason::Status(origin))
+            outcome,
+            reason,
+            sets_errno,
+            undecided: if reason == Reason::ResultType && may_succeed {
+                Some(result)
             } else {
-                let result = signature.result;
-                if status.is_some() || (!self.trusts_zero && may_be_zero_for_success(result)) {
-                    behaviour.undecided = Some(result);
-                }
-                (self.outcome_for(result), Reason::ResultType)
-            };
-        if !matches!(behaviour.outcome, Outcome::Inline(_) | Outcome::Abort) {
+                None
+            },
+            is_always_defined: reason == Reason::NamedByOption
+                || status.is_some_and(|status| status.is_main),
+        };
+        if !matches!(outcome, Outcome::Inline(_) | Outcome::Run(_) | Outcome::Abort) {
             self.add_stores(function.name, signature.parameters, status.is_some(), &mut behaviour);
         }
         behaviour
     }
 
+    /// The first of these that applies decides. `docs/stub.md` has them in the same order.
+    fn outcome(
+        &self,
+        function: &Symbol<'a>,
+        signature: &Signature<'a>,
+        status: Option<Status<'a>>,
+        diagnostics: &mut Diagnostics,
+    ) -> (Outcome<'a>, Reason) {
+        if let Some(&expression) = self.api.given.function_results.get(function.name) {
+            return (Outcome::Return(expression.into()), Reason::NamedByOption);
+        }
+        if self.uses_inline
+            && let Provider::LibraryAndInline(inline) | Provider::LibraryAndGnuInline(inline) =
+                function.provider
+        {
+            return (Outcome::Inline(inline), Reason::DefinedInline);
+        }
+        if function.is_noreturn {
+            return (Outcome::Abort, Reason::NeverReturns);
+        }
+        let by_preset = preset_result(self.api, function, status, diagnostics);
+        let failure = status.and_then(|status| status.failure);
+        if let Some(naming) = self.status_naming(signature, by_preset.or(failure)) {
+            return (naming, Reason::NamesAStatus);
+        }
+        if let Some(body) =
+            self.api.given.preset_answers.get(function.name).and_then(|answer| answer.body)
+        {
+            return (Outcome::Run(body), Reason::Preset);
+        }
+        match (by_preset, status.zip(failure)) {
+            (Some(value), _) => (Outcome::Return(value), Reason::Preset),
+            (None, Some(_)) if answers_yes_or_no(function, signature) => {
+                (Outcome::Zero, Reason::AsksAQuestion)
+            }
+            (None, Some((status, value))) => {
+                (Outcome::Return(value), Reason::Status(status.origin))
+            }
+            (None, None) => (self.outcome_for(signature.result), Reason::ResultType),
+        }
+    }
+
     fn outcome_for(&self, result: Type<'a>) -> Outcome<'a> {
-        if let Some(target) = result.pointee() {
-            return match (target.as_builtin(), target.is_const()) {
-                (Some(Builtin::Char), false) => Outcome::AllocatedString,
-                _ if is_constant_text(target) => Outcome::EmptyString,
-                _ => Outcome::Zero,
-            };
+        if result.pointee().is_some_and(is_constant_text) {
+            return Outcome::EmptyString;
         }
         match result.resolved().kind {
             TypeKind::Reference(_) | TypeKind::RvalueReference(_) => Outcome::Abort,
@@ -189,7 +232,11 @@ impl<'p, 'a> Planner<'p, 'a> {
     }
 
     /// Recognises an error-string function by its shape.
-    fn status_naming(&self, signature: &Signature<'a>) -> Option<Outcome<'a>> {
+    fn status_naming(
+        &self,
+        signature: &Signature<'a>,
+        failure: Option<Value<'a>>,
+    ) -> Option<Outcome<'a>> {
         let is_text = |ty: Type<'a>| {
             ty.pointee().is_some_and(|target| {
                 target.is_const() && target.as_builtin() == Some(Builtin::Char)
@@ -210,6 +257,7 @@ impl<'p, 'a> Planner<'p, 'a> {
                 Some(Outcome::StoreStatusName {
                     status,
                     success: Value::of_member(status, success, self.arena),
+                    failure: failure?,
                 })
             }
             _ => None,
@@ -223,46 +271,55 @@ impl<'p, 'a> Planner<'p, 'a> {
         returns_status: bool,
         behaviour: &mut Behaviour<'a>,
     ) {
-        let by_preset = self
-            .api
-            .preset
-            .and_then(|preset| preset.functions.iter().find(|listed| listed.name == function));
-        let count_parameter = by_preset.and_then(|by_preset| by_preset.stores_zero_through);
+        let by_preset =
+            self.api.given.preset_answers.get(function).map_or(&[][..], |answer| &answer.stores);
         for (index, &Parameter { name, ty }) in parameters.iter().enumerate() {
             let Some(target) = ty.pointee().filter(|target| is_writable_scalar(*target)) else {
                 continue;
             };
-            if count_parameter == Some(index) {
-                let value = Value { text: "0", literal: Some("0"), member: None };
-                behaviour.stores.push(Store { parameter: index, value });
+            if let Some(&(_, value)) = by_preset.iter().find(|(parameter, _)| *parameter == index) {
+                behaviour.stores.push(Store { parameter: index, value: value.into() });
                 continue;
             }
-            // An `int*` is mostly a count or an array, even where `int` is the status.
-            let is_named_so = || name.is_some_and(names_a_status_parameter);
+            // An integer is mostly a count or an array, even one of the status's type.
             let status = self.statuses.of(target);
-            let is_only_way_out = !returns_status
-                && index + 1 == parameters.len()
-                && matches!(target.kind, TypeKind::Typedef(_));
-            match status.map(|status| status.failure) {
-                Some(Some(value))
-                    if is_plainly_status(target) || is_only_way_out || is_named_so() =>
-                {
-                    behaviour.stores.push(Store { parameter: index, value });
-                }
-                _ if returns_status
-                    || behaviour.undecided.is_some()
-                    || behaviour.reason == Reason::NamedByOption => {}
-                Some(None) => behaviour.undecided = Some(target),
-                None if !self.trusts_zero
-                    && may_be_zero_for_success(target)
-                    && (is_named_so() || is_plainly_status(target)) =>
-                {
-                    behaviour.undecided = Some(target);
-                }
-                _ => {}
+            let is_status_enum = target.as_enum().is_some()
+                && status.is_some_and(|status| !status.is_doubtful || !returns_status);
+            if !is_status_enum && !name.is_some_and(names_a_status_parameter) {
+                continue;
+            }
+            let may_succeed =
+                status.is_some() || (!self.trusts_zero && may_be_zero_for_success(target));
+            if let Some(value) = status.and_then(|status| status.failure) {
+                behaviour.stores.push(Store { parameter: index, value });
+            } else if may_succeed && !returns_status && behaviour.reason != Reason::NamedByOption {
+                behaviour.undecided.get_or_insert(target);
             }
         }
     }
+}
+
+/// Whether it is like `int xy_is_open(xy_file*)`, where any failing value would say yes.
+fn answers_yes_or_no(function: &Symbol<'_>, signature: &Signature<'_>) -> bool {
+    let hands_back =
+        |parameter: &Parameter<'_>| parameter.ty.pointee().is_some_and(is_writable_scalar);
+    signature.result.as_builtin().is_some_and(Builtin::is_integer)
+        && !is_plainly_status(signature.result)
+        && names_a_question(function.name)
+        && !signature.parameters.iter().any(hands_back)
+}
+
+/// Whether `ty` points to what describes a failure, so that null means success.
+fn points_to_error(ty: Type<'_>) -> bool {
+    let Some(target) = ty.pointee() else { return false };
+    let mut names: Vec<&str> =
+        ty.typedefs().chain(target.typedefs()).map(|typedef| typedef.name.text).collect();
+    match target.resolved().kind {
+        TypeKind::Record(record) => names.extend(record.name.tag),
+        TypeKind::Opaque(name) => names.push(name),
+        _ => {}
+    }
+    names.into_iter().any(names_an_error_object)
 }
 
 /// Whether `ty`, if it is a status type at all, is good for nothing else.
@@ -308,10 +365,10 @@ fn may_be_zero_for_success(ty: Type<'_>) -> bool {
 fn preset_result<'a>(
     api: &Api<'a>,
     function: &Symbol<'a>,
-    status: Option<&Status<'a>>,
+    status: Option<Status<'a>>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Value<'a>> {
-    let expression = *api.given.preset_results.get(function.name)?;
+    let expression = api.given.preset_answers.get(function.name)?.returns?;
     if status.is_some_and(|status| matches!(status.origin, Origin::Returns | Origin::ReturnValue)) {
         return None;
     }

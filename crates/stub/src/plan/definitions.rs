@@ -2,7 +2,8 @@
 
 use rocm_gen_api::{Api, LinkName, Symbol};
 use rocm_gen_cfront::types::{Type, TypeKind};
-use rocm_gen_cfront::{Arena, Language};
+use rocm_gen_cfront::{Arena, Language, System};
+use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 use rustc_hash::FxHashMap;
@@ -51,7 +52,7 @@ pub(crate) struct VariableDefinition<'a> {
 
 impl Definition<'_> {
     /// Whether it is the one to count and to name, of the two that a function may have.
-    pub fn is_first(&self) -> bool {
+    pub fn is_primary_name(&self) -> bool {
         *self.link_name == self.symbol.link_name
     }
 }
@@ -108,7 +109,7 @@ impl<'a> Definitions<'a> {
             // Without `--all`, naming a status is left to hand-written sources, or else it fails.
             if coverage == Coverage::StatusOnly
                 && let Outcome::StoreStatusName { .. } = behaviour.outcome
-                && let Some(&Status { failure: Some(value), origin, .. }) = status
+                && let Some(Status { failure: Some(value), origin, .. }) = status
             {
                 (behaviour.outcome, behaviour.reason) =
                     (Outcome::Return(value), Reason::Status(origin));
@@ -121,7 +122,6 @@ impl<'a> Definitions<'a> {
                     link_name,
                     behaviour: behaviour.clone(),
                     returns_status,
-
                     older_versions: Vec::new(),
                 });
             }
@@ -158,7 +158,7 @@ impl<'a> Definitions<'a> {
 
     /// How many functions are defined.
     pub fn count(&self) -> usize {
-        self.functions.iter().filter(|definition| definition.is_first()).count()
+        self.functions.iter().filter(|definition| definition.is_primary_name()).count()
     }
 
     fn keep_status_functions(&mut self, api: &Api<'a>, diagnostics: &mut Diagnostics) {
@@ -187,6 +187,14 @@ impl<'a> Definitions<'a> {
         self.leave_out_functions(
             no_symbol,
             "a C++ type of a parameter is not known here",
+            diagnostics,
+        );
+        // A loader's names go through C's preprocessor, and MSVC knows each function by one name.
+        let is_msvc = api.target.triple.system == System::WindowsMsvc;
+        self.functions.retain(|definition| !is_msvc || definition.is_primary_name());
+        self.leave_out_functions(
+            |definition| !is_msvc && !definition.link_name.defined_as.is_some_and(is_identifier),
+            "its asm label is no identifier",
             diagnostics,
         );
         if !has_jumps {
@@ -234,7 +242,7 @@ impl<'a> Definitions<'a> {
         let mut by_type: FxHashMap<String, Undecided<'a>> = FxHashMap::default();
         for definition in &self.functions {
             if let Some(ty) = definition.behaviour.undecided
-                && definition.is_first()
+                && definition.is_primary_name()
             {
                 let name = ty.unqualified().spelling(Language::Cxx);
                 let entry = by_type.entry(name.clone()).or_insert(Undecided {
@@ -257,7 +265,9 @@ impl<'a> Definitions<'a> {
         for undecided in &types {
             error = error.help(undecided.advice());
         }
-        if types.iter().any(|undecided| undecided.ty.as_enum().is_none())
+        if types
+            .iter()
+            .any(|undecided| undecided.ty.as_enum().is_none() && undecided.ty.pointee().is_none())
             && api.given.status_type.is_none()
         {
             error = error.help("or name the type that reports failure with --status-type, and other integers are zero");
@@ -283,6 +293,7 @@ impl Undecided<'_> {
         let remark = match self.ty.resolved().kind {
             TypeKind::Enum(_) => "; no member of it plainly fails",
             TypeKind::Opaque(_) => "; no header declares it",
+            TypeKind::Pointer(_) => "; a null pointer to an error says that there is none",
             _ => "",
         };
         format!("pass --returns {option} for {}{remark}", first_few(functions))

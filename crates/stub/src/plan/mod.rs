@@ -8,4 +8,5 @@ pub(crate) mod name_tables;
 mod naming;
 pub(crate) mod references;
 pub(crate) mod source;
+pub(crate) mod stand_in;
 pub(crate) mod status;

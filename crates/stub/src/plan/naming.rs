@@ -4,8 +4,9 @@ use rocm_gen_api::words;
 use rocm_gen_cfront::types::Enumerator;
 
 use crate::word_lists::{
-    CAUSE_ENDINGS, CAUSES, FAILURE_ENDINGS, MARKERS, NO_STATUS_PARAMETERS, NO_SUCCESS, NOT_FINAL,
-    STATUS_PARAMETERS, STATUS_TYPES, SUCCESS, TYPE_SUFFIXES,
+    BOOLEANS, CAUSE_ENDINGS, CAUSES, ERROR_OBJECTS, FAILURE_ENDINGS, MARKERS, NO_STATUS_PARAMETERS,
+    NO_SUCCESS, NOT_FATAL, NOT_FINAL, POINTER_SUFFIXES, QUESTIONS, STATUS_PARAMETERS, STATUS_TYPES,
+    SUCCESS, TYPE_SUFFIXES,
 };
 
 fn ends_with(words: &[String], endings: &[&[&str]]) -> bool {
@@ -35,6 +36,26 @@ pub(crate) fn names_a_status_type(name: &str) -> bool {
     })
 }
 
+/// Whether a type of this name describes a failure, as `xy_error_t` and `XyStatusPtr` do.
+pub(crate) fn names_an_error_object(name: &str) -> bool {
+    let is_suffix = |word: &str| TYPE_SUFFIXES.contains(&word) || POINTER_SUFFIXES.contains(&word);
+    let last = words(name).into_iter().rfind(|word| !is_suffix(word));
+    // In `GError` and `LLVMErrorRef`, capitals hide where the word starts.
+    last.is_some_and(|last| {
+        ERROR_OBJECTS.iter().any(|word| last == *word || (word.len() > 4 && last.ends_with(word)))
+    })
+}
+
+/// Whether a type of this name is a library's own `bool`.
+pub(crate) fn names_a_truth_value(name: &str) -> bool {
+    words(name).iter().any(|word| BOOLEANS.iter().any(|ending| word.ends_with(ending)))
+}
+
+/// Whether a function of this name answers yes or no.
+pub(crate) fn names_a_question(name: &str) -> bool {
+    has_any(&words(name), QUESTIONS)
+}
+
 /// Whether a parameter of this name is for reporting failure.
 pub(crate) fn names_a_status_parameter(name: &str) -> bool {
     let words = words(name);
@@ -47,6 +68,8 @@ struct Rank {
     /// Where errors are negative, callers test the sign.
     is_not_negative: bool,
     is_zero: bool,
+    /// Whether it says that a caller may go on.
+    is_not_fatal: bool,
     /// Whether it names a cause, as `MATRIX_TYPE_NOT_SUPPORTED` does beside `NOT_SUPPORTED`.
     is_specific: bool,
     /// Its place in [`FAILURE_ENDINGS`].
@@ -68,6 +91,10 @@ fn rank(member: &Enumerator<'_>, common: &[String]) -> Option<Rank> {
     let mut rank = Rank {
         is_not_negative: member.value.is_none_or(|value| value >= 0),
         is_zero: member.value == Some(0),
+        is_not_fatal: has_any(&words, NOT_FATAL)
+            || words
+                .windows(2)
+                .any(|pair| matches!(&*pair[0], "non" | "not") && pair[1] == "fatal"),
         is_specific: true,
         kind: FAILURE_ENDINGS.len(),
         word_count: words.len(),
@@ -127,6 +154,21 @@ mod tests {
     fn a_general_failure_wins_over_one_that_names_a_cause() {
         let members = [("XY_OK", 0), ("XY_JPEG_NOT_SUPPORTED", 1), ("XY_ERROR_NOT_IMPLEMENTED", 2)];
         assert_eq!(failing(&members), Some("XY_ERROR_NOT_IMPLEMENTED"));
+    }
+
+    #[test]
+    fn a_fatal_member_wins_over_one_that_is_not() {
+        for other in ["XY_ERROR", "XY_NONFATAL_ERROR", "XY_ERROR_NON_FATAL", "XY_RECOVERABLE_ERROR"]
+        {
+            assert_eq!(
+                failing(&[("XY_OK", 0), (other, 1), ("XY_FATAL_ERROR", 2)]),
+                Some("XY_FATAL_ERROR")
+            );
+        }
+        assert_eq!(
+            failing(&[("XY_OK", 0), ("XY_ERROR_NON_FATAL", 1), ("XY_BAD_FILE", 2)]),
+            Some("XY_BAD_FILE")
+        );
     }
 
     #[test]

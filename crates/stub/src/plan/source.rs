@@ -213,8 +213,10 @@ impl<'a> Writer<'_, 'a> {
             store.value.text = self.spell(store.value, target, head)?;
         }
         match &mut behaviour.outcome {
-            Outcome::Return(value) | Outcome::StoreStatusName { success: value, .. } => {
-                value.text = self.spell(*value, signature.result, head)?;
+            Outcome::Return(value) => value.text = self.spell(*value, signature.result, head)?,
+            Outcome::StoreStatusName { success, failure, .. } => {
+                success.text = self.spell(*success, signature.result, head)?;
+                failure.text = self.spell(*failure, signature.result, head)?;
             }
             Outcome::StructWith { member, value } => {
                 let mut members = signature.result.members().iter();
@@ -248,10 +250,12 @@ impl<'a> Writer<'_, 'a> {
         };
         let is_name =
             text.split("::").all(is_identifier) && !self.api.headers.macros.contains(text);
-        if as_enum.is_none() || is_name {
+        // No integer becomes a pointer by itself, nor in C++ an enum.
+        let is_string = text.starts_with('"') && ty.pointee().is_some_and(Type::is_const);
+        let needs_cast = (as_enum.is_some() && !is_name) || (ty.pointee().is_some() && !is_string);
+        if !needs_cast {
             return Some(text);
         }
-        // C++ turns no integer into an enum by itself.
         Some(
             self.arena
                 .keep_text(&format!("({})({text})", ty.unqualified().spelling(self.language))),

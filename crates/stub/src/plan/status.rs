@@ -1,14 +1,13 @@
 //! The types through which an API reports failure, and the failing value of each.
 
-use rocm_gen_api::{Api, Expression, TypeResult, integer_literal, qualified, words};
+use rocm_gen_api::{Api, Expression, TypeResult, integer_literal, qualified};
 use rocm_gen_cfront::types::{Builtin, Enum, Enumerator, Type, TypeKind};
-use rocm_gen_cfront::{Arena, Language};
+use rocm_gen_cfront::{Arena, Language, Target};
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::c::is_identifier;
 use rustc_hash::FxHashMap;
 
-use super::naming::{failing_member, means_success, names_a_status_type};
-use crate::word_lists::BOOLEANS;
+use super::naming::{failing_member, means_success, names_a_status_type, names_a_truth_value};
 
 /// What a stub returns or stores.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +63,8 @@ pub(crate) enum Origin {
     ReturnValue,
     Preset,
     Inferred,
+    /// It is a signed integer, in an API that fails by negative ones.
+    Negative,
 }
 
 /// A type that reports failure.
@@ -75,6 +76,8 @@ pub(crate) struct Status<'a> {
     pub origin: Origin,
     /// Whether a stub defines the functions that return it even without `--all`.
     pub is_main: bool,
+    /// Whether only a failing member makes it a status, so that it may be data too.
+    pub is_doubtful: bool,
 }
 
 /// All that is known of an API's status types.
@@ -82,6 +85,9 @@ pub(crate) struct Statuses<'a> {
     /// Those that options or the preset name. A later one wins over an earlier one.
     given: Vec<Status<'a>>,
     inferred: FxHashMap<EnumKey<'a>, Status<'a>>,
+    /// The failing value of a status that the user or the preset has made negative.
+    negative: Option<&'a str>,
+    target: Target,
     /// The one that `--status-type` names, or else that most functions return.
     pub main: Option<Status<'a>>,
 }
@@ -104,7 +110,8 @@ impl<'a> Statuses<'a> {
     /// Finds the status types.
     pub fn new(api: &Api<'a>, arena: &'a Arena) -> Result<Self, Diagnostic> {
         let (inferred, most_returned) = infer(api, arena);
-        let mut statuses = Self { given: Vec::new(), inferred, main: None };
+        let mut statuses =
+            Self { given: Vec::new(), inferred, negative: None, target: api.target, main: None };
         if let Some(ty) = api.given.status_type.or(most_returned) {
             let main = main_status(api, ty, arena)?;
             // Hand-written sources define the functions that return any other type.
@@ -125,39 +132,64 @@ impl<'a> Statuses<'a> {
                 failure: Some(value.into()),
                 origin: Origin::Returns,
                 is_main: true,
+                is_doubtful: false,
             });
         }
+        let is_signed = |status: &&Status<'a>| {
+            api.target.integer_type(status.ty).is_some_and(|kind| kind.is_signed())
+        };
+        let said = statuses
+            .given
+            .iter()
+            .filter(|status| status.origin != Origin::Inferred || api.given.status_type.is_some());
+        let mut literals = said.filter(is_signed).filter_map(|status| status.failure?.literal);
+        statuses.negative = literals.find(|literal| is_negative(literal));
         Ok(statuses)
     }
 
     /// The status that `ty` is. The name that is nearest to how it is written decides.
-    pub fn of(&self, ty: Type<'a>) -> Option<&Status<'a>> {
+    pub fn of(&self, ty: Type<'a>) -> Option<Status<'a>> {
+        if let Some(found) = ty.as_enum() {
+            let given = self.given.iter().rfind(|status| status.ty.is_same(ty));
+            return given.or(self.inferred.get(&EnumKey::of(found))).copied();
+        }
         for typedef in ty.typedefs() {
             let has_name = |status: &&Status<'a>| matches!(status.ty.kind, TypeKind::Typedef(named) if named.name.text == typedef.name.text);
-            if let Some(status) = self.given.iter().rfind(has_name)
-                && ty.as_enum().is_none()
-            {
-                return Some(status);
+            if let Some(status) = self.given.iter().rfind(has_name) {
+                return Some(*status);
+            }
+            if names_a_truth_value(typedef.name.text) {
+                return None;
             }
         }
-        // Each name of an enum means the same, but a typedef of `int` does not stand for all `int`.
+        // A typedef of `int` does not stand for all `int`.
         let covers = |status: &&Status<'a>| {
-            (!matches!(status.ty.kind, TypeKind::Typedef(_)) || ty.as_enum().is_some())
-                && status.ty.is_same(ty)
-                && is_boolean(status.ty) == is_boolean(ty)
+            !matches!(status.ty.kind, TypeKind::Typedef(_)) && status.ty.is_same(ty)
         };
-        self.given.iter().rfind(covers).or_else(|| self.inferred.get(&EnumKey::of(ty.as_enum()?)))
+        self.given.iter().rfind(covers).copied().or_else(|| self.as_negative(ty))
+    }
+
+    /// Where failures are negative, a size or an index of zero would be a success.
+    fn as_negative(&self, ty: Type<'a>) -> Option<Status<'a>> {
+        let (negative, kind) = (self.negative?, self.target.integer_type(ty)?);
+        if !kind.is_signed() || matches!(ty.as_builtin()?, Builtin::Char | Builtin::Wchar) {
+            return None;
+        }
+        let text = if kind.bits() < 32 { "-1" } else { negative };
+        let failure = Some(Value { text, literal: Some(text), member: None });
+        Some(Status { ty, failure, origin: Origin::Negative, is_main: false, is_doubtful: false })
     }
 }
 
 /// Whether zero means "no" in `ty`: it is `bool`, or a library's own name for that.
 pub(crate) fn is_boolean(ty: Type<'_>) -> bool {
-    let says_bool = |word: &String| BOOLEANS.iter().any(|ending| word.ends_with(ending));
-    match ty.as_builtin() {
-        Some(Builtin::Bool) => true,
-        Some(_) => ty.typedefs().any(|typedef| words(typedef.name.text).iter().any(says_bool)),
-        None => false,
-    }
+    ty.as_builtin() == Some(Builtin::Bool)
+        || ty.typedefs().any(|typedef| names_a_truth_value(typedef.name.text))
+}
+
+/// Whether `literal` is a negative integer.
+pub(crate) fn is_negative(literal: &str) -> bool {
+    literal.parse::<i128>().is_ok_and(|value| value < 0)
 }
 
 fn main_status<'a>(
@@ -165,12 +197,23 @@ fn main_status<'a>(
     ty: Type<'a>,
     arena: &'a Arena,
 ) -> Result<Status<'a>, Diagnostic> {
-    let (expression, origin) = match (api.given.return_value, api.given.preset_return_value) {
+    // A release of the header may lack the preset's value.
+    let by_preset = api
+        .given
+        .preset_return_value
+        .filter(|value| value.literal.is_some() || ty.as_enum().is_none());
+    let (expression, origin) = match (api.given.return_value, by_preset) {
         (Some(expression), _) => (expression, Origin::ReturnValue),
         (None, Some(expression)) => (expression, Origin::Preset),
         (None, None) => {
             let failure = ty.as_enum().and_then(|found| inferred_failure(found, arena));
-            return Ok(Status { ty, failure, origin: Origin::Inferred, is_main: true });
+            return Ok(Status {
+                ty,
+                failure,
+                origin: Origin::Inferred,
+                is_main: true,
+                is_doubtful: false,
+            });
         }
     };
     let (mut value, text) = (expression.into(), expression.text);
@@ -187,7 +230,7 @@ fn main_status<'a>(
         };
         value = Value::of_member(found, index, arena);
     }
-    Ok(Status { ty, failure: Some(value), origin, is_main: true })
+    Ok(Status { ty, failure: Some(value), origin, is_main: true, is_doubtful: false })
 }
 
 fn inferred_failure<'a>(found: &Enum<'a>, arena: &'a Arena) -> Option<Value<'a>> {
@@ -227,13 +270,19 @@ fn infer<'a>(
         let failure = inferred_failure(found, arena);
         let has_success = found.enumerators().iter().any(|member| means_success(member.name));
         let mut names = ty.typedefs().map(|typedef| typedef.name.text).chain(found.name.tag);
-        if !has_success && !(names.any(names_a_status_type) && (failure.is_some() || count > 0)) {
+        let is_doubtful = !has_success && !names.any(names_a_status_type);
+        // Once it is known how the API fails, a name such as `xy_scancode` alone makes no status.
+        let may_be_status =
+            has_success || (!is_doubtful && count > 0 && api.given.status_type.is_none());
+        if failure.is_none() && !may_be_status {
             continue;
         }
-
-        statuses.insert(key, Status { ty, failure, origin: Origin::Inferred, is_main: true });
+        statuses.insert(
+            key,
+            Status { ty, failure, origin: Origin::Inferred, is_main: !is_doubtful, is_doubtful },
+        );
         // The name settles a tie, so that the order of a hash table never shows.
-        let rank = (count, std::cmp::Reverse((key.name, key.first_member)));
+        let rank = (!is_doubtful, count, std::cmp::Reverse((key.name, key.first_member)));
         if count > 0 && most_returned.is_none_or(|(best, _)| rank > best) {
             most_returned = Some((rank, ty));
         }

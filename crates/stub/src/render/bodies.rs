@@ -2,11 +2,11 @@
 
 use rocm_gen_cfront::Language;
 use rocm_gen_cfront::types::{Builtin, Type, TypeKind};
-use rocm_gen_parse::c::Code;
+use rocm_gen_parse::c::{Code, Quoted};
 
 use super::names::name_function;
 use crate::SourcePlan;
-use crate::plan::behaviour::Outcome;
+use crate::plan::behaviour::{Behaviour, Outcome};
 use crate::plan::source::Function;
 
 /// Writes what the bodies of `source` need before them.
@@ -14,15 +14,34 @@ pub(super) fn helpers(code: &mut Code, source: &SourcePlan<'_>) {
     if source.has_users_names {
         code.push("#include <stddef.h>\n#include <stdio.h>\n");
     }
-    let needs_stdlib = |function: &Function<'_>| {
-        matches!(function.behaviour.outcome, Outcome::Abort | Outcome::AllocatedString)
+    let any = |test: fn(&Behaviour<'_>) -> bool| {
+        source.functions.iter().any(|function| test(&function.behaviour))
     };
-    if source.has_users_names || source.functions.iter().any(needs_stdlib) {
+    if any(|behaviour| behaviour.sets_errno) {
+        code.push("#include <errno.h>\n");
+    }
+    if any(|behaviour| matches!(behaviour.outcome, Outcome::Run(_))) {
+        code.push("#include <string.h>\n");
+    }
+    if source.has_users_names
+        || any(|behaviour| matches!(behaviour.outcome, Outcome::Abort | Outcome::Run(_)))
+    {
         code.push("#include <stdlib.h>\n\n");
     }
     for (index, table) in source.name_tables.iter().enumerate() {
-        name_function(code, &format!("rocm_gen_name_{index}"), "long long", table);
+        let mut unknown = Quoted(table.unknown).to_string();
+        // Such a function tells by this text's address that a code has no name.
+        if any(|behaviour| matches!(behaviour.outcome, Outcome::StoreStatusName { .. })) {
+            writeln!(code, "static const char rocm_gen_unknown_{index}[] = {unknown};");
+            unknown = format!("rocm_gen_unknown_{index}");
+        }
+        name_function(code, &format!("rocm_gen_name_{index}"), "long long", table, &unknown);
     }
+}
+
+/// `statements` without their line breaks.
+pub(super) fn on_one_line(statements: &Code) -> String {
+    statements.as_str().lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
 /// Writes what `function` does with no library behind it.
@@ -32,6 +51,9 @@ pub(super) fn statements(code: &mut Code, function: &Function<'_>, language: Lan
     for store in &behaviour.stores {
         let name = parameter(store.parameter);
         writeln!(code, "    if({name})\n        *{name} = {};", store.value.text);
+    }
+    if behaviour.sets_errno {
+        code.push("    errno = ENOSYS;\n");
     }
     let status_name = || format!("rocm_gen_name_{name_table}((long long){})", parameter(0));
     let result = signature.result;
@@ -51,12 +73,16 @@ pub(super) fn statements(code: &mut Code, function: &Function<'_>, language: Lan
             );
         }
         Outcome::EmptyString => return_empty_string(code, result, language),
-        Outcome::AllocatedString => code.push("    return (char*)calloc(1, 1);\n"),
+        Outcome::Run(body) => writeln!(code, "    {body}"),
         Outcome::StatusName(_) => writeln!(code, "    return {};", status_name()),
-        Outcome::StoreStatusName { success, .. } => {
+        Outcome::StoreStatusName { success, failure, .. } => {
             let text = parameter(1);
             writeln!(code, "    if({text})\n        *{text} = {};", status_name());
-            writeln!(code, "    return {};", success.text);
+            let (name, success, failure) = (status_name(), success.text, failure.text);
+            writeln!(
+                code,
+                "    return {name} != rocm_gen_unknown_{name_table} ? {success} : {failure};"
+            );
         }
         Outcome::Abort => code.push("    abort();\n"),
     }

@@ -6,6 +6,7 @@ use rocm_gen_api::{Api, LinkName, Symbol, itanium_prefix};
 use rocm_gen_parse::c::Code;
 use rustc_hash::FxHashSet;
 
+use crate::word_lists::LOADER_FUNCTIONS;
 use crate::{Definitions, Library};
 
 /// Renders a module-definition file: of the whole API, or only of `defined`.
@@ -42,7 +43,7 @@ struct Script<'s> {
     library: Option<&'s Library>,
     /// The entries of each version. The one version of a script without any has no name.
     nodes: BTreeMap<&'s str, BTreeSet<String>>,
-    /// The version for what the library lacks.
+    /// The version for a loader's own functions, and for all if there is no library.
     last_version: &'s str,
     /// Whether the library has symbols with no version beside those with one.
     has_unversioned: bool,
@@ -62,10 +63,10 @@ pub fn version_script<'a>(
     let last_version = versions.last().copied().unwrap_or_default();
     let mut nodes: BTreeMap<_, _> =
         versions.iter().map(|&version| (version, BTreeSet::new())).collect();
-    nodes
-        .entry(last_version)
-        .or_default()
-        .insert(may_be_undefined(&format!("{}_loader_error", api.name)));
+    for word in LOADER_FUNCTIONS {
+        let entry = may_be_undefined(&format!("{}_loader_{word}", api.name));
+        nodes.entry(last_version).or_default().insert(entry);
+    }
     let mut script = Script { library, nodes, last_version, has_unversioned: false };
 
     let definitions = always_defined.into_iter().flat_map(|definitions| &definitions.functions);

@@ -62,7 +62,8 @@ impl<'a> Entry<'a> {
 /// A JSON array with an object for each function and variable, and what a stub makes of it.
 pub fn json(api: &Api<'_>, definitions: &Definitions<'_>) -> String {
     let mut entries: Vec<Entry<'_>> = Vec::new();
-    for definition in definitions.functions.iter().filter(|definition| definition.is_first()) {
+    for definition in definitions.functions.iter().filter(|definition| definition.is_primary_name())
+    {
         let Definition { symbol, behaviour, returns_status, .. } = definition;
         let Some(signature) = symbol.signature() else { continue };
         let declare = |parameter: &Parameter<'_>| {
@@ -101,6 +102,9 @@ fn describe(behaviour: &Behaviour<'_>, signature: &Signature<'_>) -> String {
             }
         }
     }
+    if behaviour.sets_errno {
+        text.push("sets errno; ");
+    }
     match behaviour.outcome {
         Outcome::Return(value) => write!(text, "returns {}", value.text),
         Outcome::Zero => text.push(describe_zero(signature.result)),
@@ -108,10 +112,14 @@ fn describe(behaviour: &Behaviour<'_>, signature: &Signature<'_>) -> String {
             write!(text, "returns a struct whose {member} is {}", value.text)
         }
         Outcome::EmptyString => text.push("returns an empty string"),
-        Outcome::AllocatedString => text.push("returns an empty string that the caller may free"),
+        Outcome::Run(_) => text.push("does the real library's work"),
         Outcome::StatusName(_) => text.push("returns the name of the status"),
-        Outcome::StoreStatusName { success, .. } => {
-            write!(text, "stores the name of the status; returns {}", success.text)
+        Outcome::StoreStatusName { success, failure, .. } => {
+            write!(
+                text,
+                "stores the name of the status; returns {}, or {} if it has none",
+                success.text, failure.text
+            )
         }
         Outcome::Inline(_) => text.push("runs the header's definition"),
         Outcome::Abort => text.push("aborts"),
@@ -143,6 +151,8 @@ fn explain(behaviour: &Behaviour<'_>) -> &'static str {
         Reason::Status(Origin::Inferred) => {
             "it returns a status enum, in which that member plainly fails"
         }
+        Reason::Status(Origin::Negative) => "the API fails by negative integers",
+        Reason::AsksAQuestion => "its name asks a question, and the answer is no",
         Reason::Preset => "the preset says what the real library does without a GPU",
         Reason::NeverReturns => "it is declared never to return",
         Reason::DefinedInline => "the header defines it inline",

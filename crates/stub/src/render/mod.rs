@@ -3,7 +3,6 @@
 mod bodies;
 mod coverage;
 mod exports;
-mod jumps;
 mod listing;
 mod loader;
 mod names;

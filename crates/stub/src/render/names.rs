@@ -39,18 +39,20 @@ pub fn enum_names<'a>(api: &Api<'a>, enums: &EnumNames<'a>) -> String {
             &format!("{stem}_to_name"),
             &parameter_type.spelling(Language::C),
             table,
+            &Quoted(table.unknown).to_string(),
         );
     }
     code.push("#if defined(__GNUC__)\n#pragma GCC diagnostic pop\n#endif\n\n#endif\n");
     code.finish()
 }
 
-/// Writes a function that gives the first name of each value of an enum.
+/// Writes a function that gives the first name of each value of an enum, and else the expression `unknown`.
 pub(super) fn name_function(
     code: &mut Code,
     name: &str,
     parameter_type: &str,
     table: &NameTable<'_>,
+    unknown: &str,
 ) {
     writeln!(code, "static inline const char* {name}({parameter_type} value)\n{{");
     // A switch on the integer needs no case for the members that follow it.
@@ -67,5 +69,5 @@ pub(super) fn name_function(
             Quoted(case.name)
         );
     }
-    writeln!(code, "    return {};\n}}\n", Quoted(table.unknown));
+    writeln!(code, "    return {unknown};\n}}\n");
 }

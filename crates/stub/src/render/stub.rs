@@ -26,7 +26,7 @@ const EXPORT_MACRO: &str = r#"#if defined(_WIN32)
 
 /// Statements that use no parameter, and how many functions have them.
 struct CommonBody<'a> {
-    statements: String,
+    statements: Code,
     /// The type of a function that all of them could be aliases of.
     signature: Signature<'a>,
     users: usize,
@@ -83,7 +83,7 @@ fn share_bodies(code: &mut Code, api: &Api<'_>, source: &SourcePlan<'_>) -> Vec<
         let key = signature.result.spelling(language) + statements.as_str();
         let number = *by_text.entry(key).or_insert(common.len());
         if number == common.len() {
-            common.push(CommonBody { statements: statements.finish(), signature, users: 0 });
+            common.push(CommonBody { statements, signature, users: 0 });
         }
         common[number].users += 1;
         numbers.push(Some(number));
@@ -120,8 +120,7 @@ fn shared_body(
 ) {
     let name = format!("rocm_gen_{api_name}_body_{number}");
     let head = body.signature.declaring(&name, language);
-    let statements = &body.statements;
-    let one_line = statements.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let (statements, one_line) = (body.statements.as_str(), bodies::on_one_line(&body.statements));
     write!(
         code,
         r#"#if defined(__GNUC__) && defined(__ELF__) && !defined(__HIP_DEVICE_COMPILE__)

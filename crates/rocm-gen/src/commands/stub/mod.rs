@@ -12,11 +12,12 @@ use clap::{Args, Parser, Subcommand};
 use rocm_gen_abi::Baseline;
 use rocm_gen_api::{Api, Request, Returns};
 use rocm_gen_cfront::{Arena, Language};
-use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::words::counted;
 use rocm_gen_stub::render::LoaderOptions;
-use rocm_gen_stub::{Coverage, Definitions, EnumNames, Library, References, SourcePlan, render};
+use rocm_gen_stub::{
+    Coverage, Definitions, EnumNames, Library, References, SourcePlan, render, standing_in_for,
+};
 
 use self::diff::Diff;
 use self::mode::{Mode, ModeOptions};
@@ -118,14 +119,19 @@ struct Generated {
 impl Stub {
     fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
-        let mode = self.mode.mode(&session.base, diagnostics)?;
+        let mode = self.mode.mode(diagnostics)?;
         let mut request = self.reading.request(Some(output))?;
         self.mode.complete(&mut request);
         let language = language_of(output).or(request.flags.language()).unwrap_or(Language::Cxx);
         let mut batch = self.writing.batch();
         batch.depend_on(&request.flags.files);
-        let api = read_api(request, arena, diagnostics)?;
-        let generated = render_mode(mode, &api, language, arena, &mut batch, diagnostics)?;
+        let mut api = read_api(request, arena, diagnostics)?;
+        let mut library = None;
+        if let Some(path) = self.mode.real_library(&session.base) {
+            api = standing_in_for(api, library.insert(Library::read(&path)?), diagnostics)?;
+            batch.depend_on([path]);
+        }
+        let generated = render_mode(mode, &api, library.as_ref(), language, arena, diagnostics)?;
         batch.depend_on(&api.headers.files);
         batch.depend_on_absence(&api.headers.absent_files);
         batch.add(output, generated.text.as_bytes())?;
@@ -145,25 +151,18 @@ fn language_of(source: &Path) -> Option<Language> {
 fn render_mode<'a>(
     mode: Mode<'_>,
     api: &'a Api<'a>,
+    library: Option<&Library>,
     language: Language,
     arena: &'a Arena,
-    batch: &mut Batch,
     diagnostics: &mut Diagnostics,
 ) -> Result<Generated, Failure> {
     let mut contents = counted(api.functions().count(), "function");
-    let mut read_library = |path: Option<PathBuf>| -> Result<Option<Library>, Failure> {
-        let Some(path) = path else { return Ok(None) };
-        let library = Library::read(&path)?;
-        library.check_version_names()?;
-        batch.depend_on([path]);
-        Ok(Some(library))
-    };
     let text = match mode {
         Mode::Coverage => render::coverage(api, &References::plan(api, language, arena)?),
-        Mode::Stub { coverage, announce, self_contained, versions_from } => {
+        Mode::Stub { coverage, announce, self_contained } => {
             let mut definitions = Definitions::plan(api, coverage, arena, diagnostics)?;
-            if let Some(library) = read_library(versions_from)? {
-                definitions.add_older_versions(&library);
+            if let Some(library) = library {
+                definitions.add_older_versions(library);
             }
             contents = format!("{} of {contents}", definitions.count());
             render::stub(
@@ -172,10 +171,10 @@ fn render_mode<'a>(
                 announce,
             )
         }
-        Mode::Loader { libraries, private, versions_from } => {
+        Mode::Loader { libraries, private } => {
             let mut definitions = Definitions::plan(api, Coverage::Loader, arena, diagnostics)?;
-            if let Some(library) = read_library(versions_from)? {
-                definitions.add_older_versions(&library);
+            if let Some(library) = library {
+                definitions.add_older_versions(library);
             }
             contents = format!("{} of {contents}", definitions.count());
             let options = LoaderOptions { libraries, is_private: private };
@@ -190,16 +189,12 @@ fn render_mode<'a>(
             contents = counted(enums.count(), "enum");
             render::enum_names(api, &enums)
         }
-        Mode::VersionScript { versions_from } => {
+        Mode::VersionScript => {
             // Where the status type is in doubt, no function is sure to be defined.
             let always_defined =
                 Definitions::draft(api, Coverage::StatusOnly, arena, &mut Diagnostics::default())
                     .ok();
-            render::version_script(
-                api,
-                always_defined.as_ref(),
-                read_library(versions_from)?.as_ref(),
-            )
+            render::version_script(api, always_defined.as_ref(), library)
         }
         Mode::Abi => {
             let baseline = Baseline::of(api)?;

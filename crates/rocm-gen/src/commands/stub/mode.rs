@@ -58,7 +58,7 @@ pub(super) struct ModeOptions {
     /// Hide a loader's symbols inside the library or program that it is linked into
     #[arg(long)]
     private: bool,
-    /// For a stub, a loader and their version script, the built library whose symbol versions to carry
+    /// Stand in for this built library: take its symbol versions, and leave out what it lacks
     #[arg(long, value_name = "PATH")]
     versions_from: Option<PathBuf>,
     /// For def, list only what this mode defines with the same --all and --returns
@@ -72,33 +72,19 @@ pub(super) struct ModeOptions {
 /// A mode, with the options that apply to it.
 pub(super) enum Mode<'o> {
     Coverage,
-    Stub {
-        coverage: Coverage,
-        announce: bool,
-        self_contained: bool,
-        versions_from: Option<PathBuf>,
-    },
-    Loader {
-        libraries: &'o [String],
-        private: bool,
-        versions_from: Option<PathBuf>,
-    },
+    Stub { coverage: Coverage, announce: bool, self_contained: bool },
+    Loader { libraries: &'o [String], private: bool },
     Strings,
-    VersionScript {
-        versions_from: Option<PathBuf>,
-    },
-    Def {
-        only: Option<Coverage>,
-    },
+    VersionScript,
+    Def { only: Option<Coverage> },
     Abi,
 }
 
 impl ModeOptions {
-    /// The chosen mode. `base` is the folder that a manifest's paths start from.
-    pub fn mode(&self, base: &Path, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Failure> {
+    /// The chosen mode.
+    pub fn mode(&self, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Failure> {
         self.refuse_misplaced_options()?;
         self.warn_of_idle_options(diagnostics);
-        let versions_from = self.versions_from.clone();
         let stub_coverage = if self.all { Coverage::All } else { Coverage::StatusOnly };
         Ok(match self.mode {
             ModeName::Coverage => Mode::Coverage,
@@ -106,16 +92,10 @@ impl ModeOptions {
                 coverage: stub_coverage,
                 announce: self.announce,
                 self_contained: self.self_contained,
-                versions_from,
             },
-            ModeName::Loader => {
-                Mode::Loader { libraries: &self.library, private: self.private, versions_from }
-            }
+            ModeName::Loader => Mode::Loader { libraries: &self.library, private: self.private },
             ModeName::Strings => Mode::Strings,
-            ModeName::VersionScript => {
-                let by_library = self.library.first().map(|library| base.join(library));
-                Mode::VersionScript { versions_from: versions_from.or(by_library) }
-            }
+            ModeName::VersionScript => Mode::VersionScript,
             ModeName::Def => {
                 let only = match self.defined_by {
                     Some(Definer::Stub) => Some(stub_coverage),
@@ -126,6 +106,17 @@ impl ModeOptions {
             }
             ModeName::Abi => Mode::Abi,
         })
+    }
+
+    /// The built library to stand in for. `base` is the folder that a manifest's paths start from.
+    pub fn real_library(&self, base: &Path) -> Option<PathBuf> {
+        match self.mode {
+            ModeName::Strings | ModeName::Abi => None,
+            ModeName::VersionScript if self.versions_from.is_none() => {
+                Some(base.join(self.library.first()?))
+            }
+            _ => self.versions_from.clone(),
+        }
     }
 
     /// Adds what the mode needs to have resolved in the headers.
@@ -170,7 +161,7 @@ impl ModeOptions {
 
     /// Builds often pass one list of options to several modes, so these are no errors.
     fn warn_of_idle_options(&self, diagnostics: &mut Diagnostics) {
-        use ModeName::{Def, Loader, Stub, VersionScript};
+        use ModeName::{Coverage, Def, Loader, Stub, VersionScript};
         let mut idle = Vec::new();
         let mut check = |option, is_given: bool, modes: &[ModeName]| {
             if is_given && !modes.contains(&self.mode) {
@@ -184,7 +175,11 @@ impl ModeOptions {
         check("--returns", !self.returns.is_empty(), defining);
         check("--defined-by", self.defined_by.is_some(), &[Def]);
         check("--self-contained", self.self_contained, &[Stub, Loader]);
-        check("--versions-from", self.versions_from.is_some(), &[Stub, Loader, VersionScript]);
+        check(
+            "--versions-from",
+            self.versions_from.is_some(),
+            &[Coverage, Stub, Loader, VersionScript, Def],
+        );
         if let Some(mode) = self.mode.to_possible_value()
             && !idle.is_empty()
         {

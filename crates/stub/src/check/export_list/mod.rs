@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use self::def_file::DefFile;
 use self::version_script::VersionScript;
 use crate::check::with_all_names;
+use crate::word_lists::LOADER_FUNCTIONS;
 
 /// A symbol that the header declares.
 struct Declared<'a> {
@@ -78,13 +79,13 @@ fn check<'s>(
             declared.push(one);
         }
         // One link name that is exported is enough.
-        if !found.contains(&None) {
+        if !found.contains(&None) && !symbol.is_optional {
             problems.extend(found.pop().flatten().map(|problem| (problem, symbol)));
         }
     }
 
-    let loader_error = format!("{}_loader_error", api.name);
-    declared.push(Declared::new(&loader_error, false));
+    let of_loader = LOADER_FUNCTIONS.map(|word| format!("{}_loader_{word}", api.name));
+    declared.extend(of_loader.iter().map(|name| Declared::new(name, false)));
     let mut idle = list.idle_entries(&declared);
     idle.retain(|entry| !api.exclusions.has(entry.text()));
     let missing: FxHashSet<&str> = problems.iter().map(|(_, symbol)| symbol.name).collect();

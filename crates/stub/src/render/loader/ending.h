@@ -1,0 +1,5 @@
+ROCM_GEN_BIND_VERSIONS
+
+#ifdef __cplusplus
+}
+#endif
