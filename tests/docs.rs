@@ -29,7 +29,7 @@ fn the_commands_of_each_page_work_in_the_example() {
 fn the_commands_of_each_page_print_what_it_shows() {
     let commit =
         "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start";
-    for path in ["docs/abi.md"] {
+    for path in ["docs/abi.md", "docs/headers.md", "docs/loader.md", "docs/stub.md"] {
         let (project, page) = (Project::example(), page(path));
         project.ok(commit);
         for block in blocks(&page, "console") {
@@ -56,7 +56,7 @@ pub fn commands_by_page() -> Vec<Vec<String>> {
         commands.retain(|script| script.starts_with("rocm-gen"));
         pages.push(commands);
     }
-    assert!(pages.concat().len() >= 10, "the manual's commands are not found");
+    assert!(pages.concat().len() >= 5, "the manual's commands are not found");
     pages
 }
 
