@@ -120,6 +120,23 @@ fn each_kind_of_break_is_named_at_its_cause() {
             "struct s",
             "struct s { [[int reserved|float a]]; }; struct t { struct s in; }; typedef void hook(struct t);",
         ),
+        ("struct s", "struct s { float m[ [[3][4|4][3]] ]; };"),
+        ("struct s", "struct s { char [[name[32], path[32] |id[16], file[48] ]]; };"),
+        ("union u", "union u { [[int i; float f|float i; int f]]; };"),
+        (
+            "struct s",
+            "struct s { int [[in_padding[2], out_padding[2] |out_padding[2], in_padding[2] ]]; };",
+        ),
+        ("s", "typedef struct { long a; } s __attribute__((aligned([[16|32]])));"),
+        ("f", "void f(int [[src_pitch, int dst_pitch|dstPitch, int srcPitch]]);"),
+        (
+            "_Z1fv",
+            "[[void f(void);|]]\n#ifdef __cplusplus\n}\n#endif\n[[|void f(void);]]\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n",
+        ),
+        ("A", "enum e { A };[[|\n#define A 7]]\n"),
+        ("NAME", "#define NAME [[\"a\"|3]]\n"),
+        ("e", "typedef enum { A, E_LAST = [[10|2]] } e;"),
+        ("enum e", "enum class e { [[A, B|B, A]] };"),
         ("other.h", "[[|#include \"other.h\"]]\n"),
     ];
     for (cause, declarations) in breaks {
@@ -155,6 +172,7 @@ fn what_apis_do_on_purpose_is_no_break() {
         "typedef enum { A, [[|B,]] E_LAST } e;\n#define E_LAST E_LAST\n",
         "#define NAME [[\"a\"|\"b\"]]\n#define SCALE [[0.5f|(5e-1F)]]\n#define HERE __LINE__\n",
         "[[|\n]]#define HERE __LINE__\n#define XY_MINOR [[1|2]]\n#define START { XY_MINOR[[|, 0]] }\n",
+        "#include <stddef.h>\n#define START { [[1 << 1, 0|2, NULL,]] }\n",
         "#define STREAM [[((void*)2)|(void*)0x2]]\n",
         "[[#define FLAG 1|static const int FLAG = 1;]]\n",
         "[[|__attribute__((sysv_abi))]] void f(int);",
@@ -282,6 +300,11 @@ fn a_header_with_types_alone_has_a_baseline_and_an_empty_one_has_none() {
         "#ifndef XY_H\n#define XY_H 1\nstruct plugin { int version; };\n#endif",
     )]);
     project.ok(&format!("{WRITE}; sed -i s/XY_H/XY_PLUGIN_H/ inc/xy.h; {DIFF}"));
+    let wrapped = c_api("void xy_run(void);");
+    wrapped.fails(
+        &format!("{WRITE}; sed -i '/^extern/d; /^}}/d' inc/xy.h; {DIFF}"),
+        &["1 change may break"],
+    );
     project.fails(&format!("sed -i s/int/long/ inc/xy.h; {DIFF}"), &["1 change may break"]);
     project.fails(&format!("sed -i /plugin/d inc/xy.h; {WRITE}"), &["declares no function"]);
 }

@@ -68,11 +68,27 @@ fn a_header_is_never_compared_with_itself() {
     project.write("made/rccl/rccl.h", "int ncclRun(void);");
     project.fails("rocm-gen stub diff --since HEAD --api rccl -Imade", &["git does not track it"]);
     project.fails(&format!("{SINCE} --header made/rccl/rccl.h"), &["git does not track it"]);
+    project.warns(&format!("git add made; {SINCE} --header made/rccl/rccl.h"), &["counts as new"]);
     project
-        .fails(&format!("git add made; {SINCE} --header made/rccl/rccl.h"), &["has no such file"]);
+        .fails("rocm-gen stub diff --since HEAD --header made/rccl/rccl.h", &["has no such file"]);
     project.fails(
         &format!("rm -rf .git; GIT_CEILING_DIRECTORIES=$(dirname $PWD) {SINCE}"),
         &["git cannot be asked"],
+    );
+}
+
+#[test]
+fn what_cannot_be_read_from_the_revision_is_named() {
+    let project = c_api("#include <xy_flags.h>\n#include \"config.h\"\nvoid xy_run(void);");
+    project.write("inc/v1/xy_flags.h", "#define XY_FLAG 1");
+    project.write("inc/v2/xy_flags.h", "#define XY_FLAG 2");
+    project.ok(&format!("ln -s v1 inc/now; {COMMIT}; touch inc/config.h; ln -sfn v2 inc/now"));
+    let outcome =
+        project.fails(&format!("{SINCE} -Iinc/now"), &["git does not track `inc/config.h`"]);
+    assert!(outcome.stdout.contains("XY_FLAG: 1 -> 2"));
+    project.fails(
+        &format!("git mv inc/v1 inc/v3; {SINCE} -Iinc/v3"),
+        &["the old version lacks `xy_flags.h`"],
     );
 }
 
@@ -104,7 +120,7 @@ fn an_entry_that_was_written_earlier_still_matches() {
     project.replace("inc/xy.h", "int a;", "long a;");
     project.write(
         "known.yaml",
-        "- type: struct s\n  change: 2910411989533885\n  reason: It was never released.",
+        "- type: struct s\n  change: 36d59a8edd5ac823\n  reason: It was never released.",
     );
     project.ok(&format!("{SINCE} --accept known.yaml"));
 }
@@ -116,6 +132,8 @@ fn a_struct_may_grow_only_at_its_end_and_behind_a_pointer() {
         ("", "long size; long more; int a;", true),
         ("", "long size;", true),
         ("void xy_g(config);", "long size; int a; long more;", true),
+        ("extern config xy_default;", "long size; int a; long more;", true),
+        ("void xy_g(config all[]);", "long size; int a; long more;", true),
         ("struct holder { config in; int after; };", "long size; int a; long more;", true),
     ] {
         let project = committed(&format!(

@@ -38,14 +38,30 @@ fn a_version_script_passes_just_when_the_linker_exports_the_api() {
 }
 
 #[test]
+fn a_version_script_that_the_linker_refuses_is_refused() {
+    let project = c_api("void xy_read(void);");
+    project.write("xy.c", "void xy_read(void) {}");
+    for script in [
+        "{ local: *; global: xy_*; };",
+        "{ xy_*; local: *; };",
+        "A { xy_*; } B;",
+        "A { xy_*; }; A { };",
+        "{ xy_*; }; A { };",
+    ] {
+        project.write("xy.map", script);
+        project.fails("cc -shared xy.c -Wl,--version-script=xy.map", &[]);
+        project.fails("rocm-gen stub verify --header inc/xy.h --exports xy.map", &["xy.map:1"]);
+    }
+}
+
+#[test]
 fn cxx_entries_count_as_they_do_for_the_linker() {
-    let declarations =
-        "struct xy_s; void xy_f(const char*, unsigned long, xy_s&, void (*)(int, ...), int (*)[3])";
+    let declarations = "struct xy_s; void xy_f(const char*, unsigned long, xy_s&, void (*)(int, ...), int (*)[3], decltype(nullptr), float _Complex)";
     let project = Project::with(&[
         ("xy.h", &format!("{declarations};")),
         ("xy.cpp", &format!("{declarations} {{}}")),
     ]);
-    let exact = "\"xy_f(char const*, unsigned long, xy_s&, void (*)(int, ...), int (*) [3])\"";
+    let exact = "\"xy_f(char const*, unsigned long, xy_s&, void (*)(int, ...), int (*) [3], decltype(nullptr), float _Complex)\"";
     let mut verdicts = Vec::new();
     for entry in [exact, "\"xy_f(int)\"", "xy_f", "\"xy_f\"", "xy_f*", "xy_?", "*xy_s*", "_Z*"] {
         project.write("xy.map", format!("{{ global: extern \"C++\" {{ {entry}; }}; local: *; }};"));

@@ -3,7 +3,6 @@
 use rocm_gen_parse::yaml::{Node, Text};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, yaml};
 use rustc_hash::{FxHashMap, FxHashSet};
-use twox_hash::XxHash3_64;
 
 use crate::change::{Category, Change};
 use crate::{Baseline, Comparison};
@@ -112,7 +111,6 @@ impl<'a> Accepted<'a> {
     pub fn take(&self, comparison: &mut Comparison, diagnostics: &mut Diagnostics) {
         let mut by_subject: FxHashMap<(Category, String), &mut Change> = FxHashMap::default();
         for change in &mut comparison.breaks {
-            change.digest = Some(digest(change));
             by_subject.insert((change.category, change.name.clone()), change);
         }
         for KnownBreak { category, name, digest, reason } in &self.breaks {
@@ -145,18 +143,4 @@ impl<'a> Accepted<'a> {
 fn struct_named<'b>(baseline: &'b Baseline, name: &str) -> Option<&'b str> {
     let found = baseline.resolve_name(name).or(baseline.resolve_name(&format!("struct {name}")))?;
     if baseline.types[found].kind.is_record() { Some(found) } else { None }
-}
-
-/// Users store this, so what it is made of must not change.
-fn digest(change: &Change) -> String {
-    let mut text = String::new();
-    for detail in &change.details {
-        for part in
-            [detail.holder.as_ref(), Some(&detail.what), detail.old.as_ref(), detail.new.as_ref()]
-        {
-            text += part.map_or("", String::as_str);
-            text += "\n";
-        }
-    }
-    format!("{:016x}", XxHash3_64::oneshot(text.as_bytes()))
 }

@@ -204,15 +204,14 @@ fn in_brief(changes: &[Change]) -> Vec<String> {
                 added.push(&change.name);
             } else if details.iter().all(|detail| detail.old.is_none()) {
                 grown.push(&change.name);
-            } else if details.len() == 1 {
-                altered.push(format!("{}, {}", subject(change), line(first)));
             } else {
-                altered.push(format!(
-                    "{}, {}; and {} more",
-                    subject(change),
-                    line(first),
-                    details.len() - 1
-                ));
+                let rule = first.rule.map_or("", Rule::name);
+                let more = if details.len() > 1 {
+                    format!("; and {} more", details.len() - 1)
+                } else {
+                    String::new()
+                };
+                altered.push(format!("{}, {} ({rule}){more}", subject(change), line(first)));
             }
         }
         for (names, verb) in [(added, "added"), (grown, "with new members")] {

@@ -1,15 +1,19 @@
 //! The words by which three of the rules know a name. `compare/names.rs` says how each list is used.
 
 /// The name of a version number has one of these.
-#[rustfmt::skip]
-pub(crate) const VERSION_WORDS: &[&str] = &[
-    "version", "ver", "vernum", "major", "minor", "micro", "patch", "patchlevel", "revision", "tweak",
-];
+pub(crate) const VERSION_WORDS: &[&str] = &["version", "ver", "vernum"];
+
+/// Or it has one of these, which may also mean something else.
+pub(crate) const VERSION_FIELDS: &[&str] =
+    &["major", "minor", "micro", "patch", "patchlevel", "revision", "tweak"];
+
+/// Right before that word, these leave no doubt.
+pub(crate) const VERSIONED_THINGS: &[&str] = &["abi", "api", "header", "interface", "lib", "spec"];
 
 /// After that word, it may have these too.
 #[rustfmt::skip]
 pub(crate) const VERSION_PARTS: &[&str] = &[
-    "build", "code", "current", "full", "hex", "id", "int", "level", "lib", "month", "num", "number",
+    "build", "code", "complete", "current", "full", "hex", "id", "int", "level", "lib", "month", "num", "number",
     "release", "step", "sub", "value", "year",
 ];
 
@@ -32,24 +36,23 @@ pub(crate) const RESERVE_FILLERS: &[&str] = &["for", "use", "field", "fields", "
 /// A word that may mark the end of an enum.
 pub(crate) struct MarkerWord {
     pub word: &'static str,
-    /// Whether any words may come before it, as in `XY_LINK_EVENT_LAST`.
-    pub may_end_a_range: bool,
     /// Beside a member with one of these, it is a choice with a meaning of its own.
     pub opposites: &'static [&'static str],
 }
 
 #[rustfmt::skip]
 pub(crate) const MARKER_WORDS: &[MarkerWord] = &[
-    MarkerWord { word: "last", may_end_a_range: true, opposites: &["first"] },
-    MarkerWord { word: "lastentry", may_end_a_range: true, opposites: &[] },
-    MarkerWord { word: "lastone", may_end_a_range: true, opposites: &[] },
-    MarkerWord { word: "sentinel", may_end_a_range: true, opposites: &[] },
-    MarkerWord { word: "end", may_end_a_range: false, opposites: &["begin", "start", "set"] },
-    MarkerWord { word: "max", may_end_a_range: false, opposites: &["min"] },
-    MarkerWord { word: "count", may_end_a_range: false, opposites: &[] },
-    MarkerWord { word: "num", may_end_a_range: false, opposites: &[] },
-    MarkerWord { word: "number", may_end_a_range: false, opposites: &[] },
+    MarkerWord { word: "last", opposites: &[] },
+    MarkerWord { word: "sentinel", opposites: &[] },
+    MarkerWord { word: "end", opposites: &["begin", "start", "set"] },
+    MarkerWord { word: "max", opposites: &["min", "sum"] },
+    MarkerWord { word: "count", opposites: &["sum"] },
+    MarkerWord { word: "num", opposites: &[] },
+    MarkerWord { word: "number", opposites: &[] },
 ];
+
+/// A name that ends in one of these is a marker whatever its value. curl's are declared last, yet are not the greatest.
+pub(crate) const PLAIN_MARKERS: &[&str] = &["lastentry", "lastone"];
 
 /// The name of an end marker may have these too.
 pub(crate) const MARKER_FILLERS: &[&str] =

@@ -125,6 +125,8 @@ pub struct Headers<'a> {
     pub missing: Vec<String>,
     /// Whether they ask which processor they are compiled for.
     pub tests_processor: bool,
+    /// The library's own headers that others include, but for those with only its version or export macro.
+    pub own_included: Vec<&'a Path>,
     /// Every file that was read.
     pub files: Vec<&'a Path>,
     /// The paths at which a new file would be included.

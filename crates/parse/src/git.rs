@@ -71,7 +71,7 @@ impl Commit {
             |name: String| self.ask(&name).map_err(|error| Diagnostic::unreadable(path, &error));
         // A link may be the commit's own, or one that a build has made to a tracked file.
         let real = folder::real_path(path);
-        let as_named = folder::real_path(path.parent().unwrap_or(path)).join(folder::name(path));
+        let as_named = std::path::absolute(path).unwrap_or_default();
         let mut names: Vec<String> =
             [&as_named, &real].into_iter().filter_map(|path| self.name_of(path)).collect();
         names.dedup();

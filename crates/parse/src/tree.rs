@@ -38,6 +38,18 @@ impl Tree {
         Err(error.in_file(path))
     }
 
+    /// Whether `path` is taken from the disk, though this is a revision.
+    pub fn is_untracked(&self, path: &Path) -> bool {
+        self.past
+            .as_ref()
+            .is_some_and(|past| matches!(past.commit.find(path), Ok(Stored::Untracked)))
+    }
+
+    /// Whether git tracks `path` now, and the revision lacks it.
+    pub fn is_newer(&self, path: &Path) -> bool {
+        self.past.as_ref().is_some_and(|past| matches!(past.commit.find(path), Ok(Stored::Absent)))
+    }
+
     /// Reads a file if there is one. What git does not track, such as a generated header, is on disk.
     pub fn load(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
         let stored = match &self.past {

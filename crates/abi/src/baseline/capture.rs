@@ -30,6 +30,7 @@ impl Baseline {
             types: BTreeMap::new(),
             constants: BTreeMap::new(),
             incidental_macros: BTreeSet::new(),
+            lacks_extern_c: api.headers.is_wrapped,
             missing_includes: api.headers.missing.iter().cloned().collect(),
         };
         // Of two types with one name, the first that is met counts, so the API's language goes first.
@@ -40,7 +41,10 @@ impl Baseline {
             baseline.add_symbol(symbol, &mut types);
         }
         let mut own = Vec::new();
-        for &ty in &api.types {
+        // The typedef that names a record may align it, so it has to be met first.
+        let (typedefs, tags): (Vec<Type<'_>>, Vec<Type<'_>>) =
+            api.types.iter().partition(|ty| matches!(ty.kind, TypeKind::Typedef(_)));
+        for ty in typedefs.into_iter().chain(tags) {
             // A record without a name is there for what has its type, and takes its name from that.
             if !matches!(ty.kind, TypeKind::Record(record) if record.name.for_linkage().is_none()) {
                 own.push(types.type_ref(ty, ""));
@@ -290,8 +294,9 @@ impl<'a> Types<'a> {
             }
         }
         if definition.enumerators.len() < declared.len() {
-            definition = unknown("an enumerator has no known value");
-            definition.declared = Some(declared.join(", "));
+            let (declared, enumerators) = (Some(declared.join(", ")), definition.enumerators);
+            definition =
+                Definition { declared, enumerators, ..unknown("an enumerator has no known value") };
         }
         definition.is_anonymous = found.name.for_linkage().is_none();
         self.add(name, definition)

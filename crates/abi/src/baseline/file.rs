@@ -35,6 +35,8 @@ struct File {
     incidental_macros: BTreeSet<String>,
     #[serde(default)]
     missing_includes: BTreeSet<String>,
+    #[serde(default)]
+    lacks_extern_c: bool,
 }
 
 /// What every version of the format has.
@@ -107,6 +109,7 @@ impl File {
             constants,
             incidental_macros: self.incidental_macros,
             missing_includes: self.missing_includes,
+            lacks_extern_c: self.lacks_extern_c,
         }
     }
 }

@@ -37,6 +37,8 @@ pub struct Baseline {
     /// The constants that only serve the header itself, such as include guards.
     pub(crate) incidental_macros: BTreeSet<String>,
     pub(crate) missing_includes: BTreeSet<String>,
+    /// Whether C++ callers have to wrap the headers in `extern "C"` themselves.
+    pub(crate) lacks_extern_c: bool,
 }
 
 /// The value of a macro or of a `static const`.
@@ -233,17 +235,17 @@ impl Baseline {
         self.types.values().filter(|definition| definition.is_own).count()
     }
 
-    /// Says which includes it was read without, and `other` was not.
-    pub fn warn_of_missing_includes(&self, other: &Self, diagnostics: &mut Diagnostics) {
-        let found_now: Vec<&String> =
+    /// A warning of the includes that it was read without, and `other` was not.
+    pub fn missing_includes(&self, other: &Self) -> Option<Diagnostic> {
+        let names: Vec<&String> =
             self.missing_includes.difference(&other.missing_includes).collect();
-        if !found_now.is_empty() {
-            diagnostics.push(Diagnostic::warning(format!(
-                "the old version was read without {}, so nothing in {} is compared",
-                first_few(&found_now),
-                by_number(found_now.len(), "it", "them")
-            )));
+        if names.is_empty() {
+            return None;
         }
+        let (listed, them) = (first_few(&names), by_number(names.len(), "it", "them"));
+        Some(Diagnostic::warning(format!(
+            "the old version lacks {listed}, so nothing in {them} is compared"
+        )))
     }
 
     /// Says which types cannot be compared.

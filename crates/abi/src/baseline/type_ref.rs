@@ -51,7 +51,7 @@ impl TypeRef {
     }
 
     /// Calls `visit` on itself and on each of its parts, outermost first.
-    fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self)) {
+    pub fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self)) {
         visit(self);
         match self {
             Self::Named(_) => {}
@@ -60,6 +60,20 @@ impl TypeRef {
                 function.result.walk(visit);
                 for parameter in &function.parameters {
                     parameter.ty.walk(visit);
+                }
+            }
+        }
+    }
+
+    /// Replaces each name in it by what `rename` makes of it.
+    pub fn rename(&mut self, rename: &impl Fn(&str) -> String) {
+        match self {
+            Self::Named(name) => *name = rename(name),
+            Self::Pointer(part) | Self::Array { element: part, .. } => part.rename(rename),
+            Self::Function(function) => {
+                function.result.rename(rename);
+                for parameter in &mut function.parameters {
+                    parameter.ty.rename(rename);
                 }
             }
         }

@@ -66,6 +66,25 @@ impl Baseline {
                 }
             }
         }
+        self.held_by_value(open)
+    }
+
+    /// The types whose size programs rely on though they pass no value: those of variables and of elements.
+    pub(crate) fn of_fixed_size(&self) -> FxHashSet<&str> {
+        let mut open: Vec<&TypeRef> =
+            self.variables.values().map(|variable| &variable.ty).collect();
+        let in_types = self.types.values().flat_map(Definition::parts);
+        for ty in self.symbols().map(|(_, ty)| ty).chain(in_types) {
+            ty.walk(&mut |part| {
+                if let TypeRef::Array { element, .. } = part {
+                    open.push(element);
+                }
+            });
+        }
+        self.held_by_value(open)
+    }
+
+    fn held_by_value<'b>(&'b self, mut open: Vec<&'b TypeRef>) -> FxHashSet<&'b str> {
         let mut passed = FxHashSet::default();
         while let Some(ty) = open.pop() {
             match ty {
@@ -88,17 +107,16 @@ impl Baseline {
         self.source_names.retain(|_, name| !is_excluded(name));
         self.constants.retain(|name, _| !is_excluded(name));
         self.incidental_macros.retain(|name| !is_excluded(name));
-        for (name, definition) in &mut self.types {
+        for definition in self.types.values_mut() {
             definition.enumerators.retain(|name, _| !is_excluded(name));
-            // A tag follows its keyword, and the name of an anonymous enum ends in an enumerator.
-            let last_word = name.rsplit(' ').next().unwrap_or(name);
-            let has_more = definition.is_anonymous && !definition.enumerators.is_empty();
-            definition.is_own &= has_more || !is_excluded(last_word);
         }
 
         let mut roots = self.types_of_symbols();
         for (name, definition) in &self.types {
-            if definition.is_own {
+            // A tag follows its keyword, and the name of an anonymous enum ends in an enumerator.
+            let last_word = name.rsplit(' ').next().unwrap_or(name);
+            let has_more = definition.is_anonymous && !definition.enumerators.is_empty();
+            if definition.is_own && (has_more || !is_excluded(last_word)) {
                 roots.push(name);
             }
         }

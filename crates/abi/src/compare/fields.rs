@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Comparer;
+use super::{Comparer, names};
 use crate::Baseline;
 use crate::baseline::type_ref::TypeRef;
 use crate::baseline::{Definition, Kind};
@@ -21,6 +21,7 @@ struct Field<'b> {
     size: Option<u64>,
     bits: Option<u64>,
     is_reserved: bool,
+    is_in_array: bool,
     /// The fields that it is made of; none for a scalar.
     parts: Range<usize>,
 }
@@ -33,16 +34,12 @@ pub(super) struct Fields<'b> {
 }
 
 impl<'b> Fields<'b> {
-    pub fn new(
-        comparer: &Comparer<'b>,
-        baseline: &'b Baseline,
-        name: &str,
-        record: &'b Definition,
-    ) -> Self {
+    pub fn new(baseline: &'b Baseline, name: &str, record: &'b Definition) -> Self {
         let add_members = |fields: &mut Vec<Field<'b>>,
                            record: &'b Definition,
                            start: u128,
-                           is_reserved: bool| {
+                           is_reserved: bool,
+                           is_in_array: bool| {
             for member in &record.members {
                 fields.push(Field {
                     name: &member.name,
@@ -50,16 +47,17 @@ impl<'b> Fields<'b> {
                     first_bit: start + member.first_bit(),
                     size: member.size,
                     bits: member.bits,
-                    is_reserved: is_reserved || comparer.is_reserved(name, member),
+                    is_reserved: is_reserved || names::is_reserved(name, member),
+                    is_in_array,
                     parts: 0..0,
                 });
             }
         };
         let mut fields = Vec::new();
-        add_members(&mut fields, record, 0, false);
+        add_members(&mut fields, record, 0, false, false);
         let mut next = 0;
         while next < fields.len() && fields.len() < record.members.len() + MOST_PARTS {
-            let Field { ty, first_bit, size, is_reserved, .. } = fields[next];
+            let Field { ty, first_bit, size, is_reserved, is_in_array, .. } = fields[next];
             let start = fields.len();
             match baseline.resolve(ty) {
                 TypeRef::Array { element, length: Some(length @ 1..=LONGEST_ARRAY) } => {
@@ -74,13 +72,18 @@ impl<'b> Fields<'b> {
                             size,
                             bits: None,
                             is_reserved,
+                            is_in_array: true,
                             parts: 0..0,
                         });
                     }
                 }
-                TypeRef::Named(inner) => {
-                    add_members(&mut fields, &baseline.types[inner], first_bit, is_reserved)
-                }
+                TypeRef::Named(inner) => add_members(
+                    &mut fields,
+                    &baseline.types[inner],
+                    first_bit,
+                    is_reserved,
+                    is_in_array,
+                ),
                 _ => {}
             }
             fields[next].parts = start..fields.len();
@@ -119,8 +122,10 @@ impl Comparer<'_> {
         let mut open = vec![index];
         while let Some(index) = open.pop() {
             let field = &old.fields[index];
+            // Where one array is cut up into others, each index means something else.
             let is_counterpart = |now: &Field<'_>| {
-                (field.is_reserved || !now.is_reserved)
+                !(field.is_in_array && now.is_in_array)
+                    && (field.is_reserved || !now.is_reserved)
                     && !old.has_elsewhere(now)
                     && self.is_same(field.ty, now.ty)
             };

@@ -9,6 +9,7 @@ use crate::baseline::type_ref::TypeRef;
 use crate::change::Topic;
 
 impl<'b> Comparer<'b> {
+    /// Follows each chain of holders down to its cause, which `causes` remembers for the whole chain.
     pub(super) fn fold_holders(&self, changes: &mut BTreeMap<&'b str, Details>) {
         let mut causes: FxHashMap<&str, &str> = FxHashMap::default();
         for &name in changes.keys() {

@@ -1,5 +1,6 @@
 //! Finds every difference between two baselines, and has the rules judge each.
 
+mod digest;
 mod fields;
 mod holders;
 mod names;
@@ -12,7 +13,6 @@ mod values;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use rocm_gen_api::words;
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::words::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,7 +40,7 @@ pub fn compare(
         growing: accepted.growing_structs(old, new)?,
         old_enumerators: values::enumerators(old),
         new_enumerators: values::enumerators(new),
-        prefix: usual_prefix(old),
+        of_fixed_size: old.of_fixed_size(),
     };
     let mut changes = Changes::default();
     comparer.includes(&mut changes);
@@ -53,9 +53,12 @@ pub fn compare(
     let (mut breaks, compatible): (Vec<_>, Vec<_>) =
         changes.0.into_iter().partition(Change::breaks);
     let users = LazyCell::new(|| old.users());
-    for change in breaks.iter_mut().filter(|change| change.category == Category::Type) {
-        let symbols = users.get(change.name.as_str()).into_iter().flatten();
-        change.through = symbols.map(|&symbol| symbol.to_owned()).collect();
+    for change in &mut breaks {
+        change.digest = Some(comparer.digest(change));
+        if change.category == Category::Type {
+            let symbols = users.get(change.name.as_str()).into_iter().flatten();
+            change.through = symbols.map(|&symbol| symbol.to_owned()).collect();
+        }
     }
     Ok(Comparison { breaks, compatible, accepted: Vec::new(), is_unchanged })
 }
@@ -67,11 +70,10 @@ struct Comparer<'b> {
     successors: Successors<'b>,
     /// By their old names, as are the structs that the user lets grow.
     passed_by_value: FxHashSet<&'b str>,
+    of_fixed_size: FxHashSet<&'b str>,
     growing: FxHashSet<&'b str>,
     old_enumerators: FxHashMap<&'b str, Enumerator<'b>>,
     new_enumerators: FxHashMap<&'b str, Enumerator<'b>>,
-    /// The word that the library's names start with.
-    prefix: Option<String>,
 }
 
 /// The differences in one thing.
@@ -79,8 +81,8 @@ struct Comparer<'b> {
 struct Details(Vec<Detail>);
 
 impl Details {
-    /// The one place where a difference can become harmless.
-    fn judge(&mut self, detail: Detail, finding: Finding<'_>) {
+    /// The one place where a difference can become harmless. It drops one that has nothing to show.
+    fn judge(&mut self, detail: Detail, finding: Finding) {
         let rule = rules::harmless(finding);
         // Two types that differ only in the name of a parameter deep inside are spelt alike.
         if rule.is_none() || detail.old != detail.new {
@@ -132,6 +134,12 @@ impl<'b> Comparer<'b> {
         if !self.old.is_whole() {
             return;
         }
+        if self.new.lacks_extern_c && !self.old.lacks_extern_c {
+            let mut details = Details::default();
+            details
+                .breaks(Detail::fact("it is gone, so a library in C++ would export mangled names"));
+            changes.add(Category::Include, "extern \"C\"", details);
+        }
         for name in self.new.missing_includes.difference(&self.old.missing_includes) {
             let mut details = Details::default();
             details.breaks(Detail::fact("not found, so what it declares is not compared"));
@@ -152,7 +160,20 @@ impl<'b> Comparer<'b> {
             changes.add(Category::Function, symbol, details);
         }
         for (symbol, new) in &self.new.functions {
-            if !self.old.functions.contains_key(symbol) {
+            if self.old.functions.contains_key(symbol) {
+                continue;
+            }
+            let name = self.new.source_names.get(symbol).unwrap_or(symbol);
+            if self.old.is_whole()
+                && self.old.functions.contains_key(name)
+                && self.new.functions.get(name) == Some(new)
+            {
+                let mut details = Details::default();
+                details.breaks(Detail::fact(format!(
+                    "`{name}` has left `extern \"C\"`, so a library in C++ would export only this"
+                )));
+                changes.add(Category::Function, symbol, details);
+            } else {
                 changes.add_new(Category::Function, symbol, "symbol", new);
             }
         }
@@ -185,6 +206,9 @@ impl<'b> Comparer<'b> {
             changes.add(Category::Constant, name, details);
         }
         for (name, new) in &self.new.constants {
+            let mut details = Details::default();
+            self.hidden_enumerator(name, new, &mut details);
+            changes.add(Category::Constant, name, details);
             if self.is_new_constant(name, new) {
                 changes.add_new(Category::Constant, name, "value", new);
             }
@@ -228,12 +252,12 @@ impl<'b> Comparer<'b> {
         if name != new_name && !old.is_anonymous {
             details.judge(Detail::changed("name", name, new_name), Finding::Renamed);
         }
-        // Only a typedef that sets an alignment has one.
         if let Some(target) = old.target()
             && new.kind != Kind::Unknown
         {
             let itself = TypeRef::Named(new_name.to_owned());
             self.use_of_type(target, new.target().unwrap_or(&itself), details);
+            // Only a typedef that sets an alignment has one.
             if new.kind == Kind::Typedef || old.alignment.is_some() {
                 details.differ("alignment", bytes(old.alignment), bytes(new.alignment));
             }
@@ -287,7 +311,7 @@ impl<'b> Comparer<'b> {
                 Finding::Type { is_same: self.is_same_scalar(name, new_name) },
             ),
         }
-        if old.kind == Kind::Enum && new.kind != Kind::Unknown {
+        if !old.enumerators.is_empty() && new.kind != Kind::Unknown {
             self.enumerators(name, old, new, details);
         }
     }
@@ -306,10 +330,4 @@ fn bytes(count: Option<u64>) -> String {
         Some(count) => counted(count as usize, "byte"),
         None => "natural".to_owned(),
     }
-}
-
-/// The first word of the function in the middle, which most of the others then share.
-fn usual_prefix(baseline: &Baseline) -> Option<String> {
-    let middle = baseline.functions.keys().nth(baseline.functions.len() / 2)?;
-    words(middle).into_iter().next()
 }

@@ -1,14 +1,13 @@
 //! Compares two versions of a struct or union.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
-use rocm_gen_api::words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::Fields;
 use super::rules::{Fate, Finding};
 use super::{Comparer, Details, bytes, names};
-use crate::baseline::type_ref::TypeRef;
 use crate::baseline::{Definition, Kind, Member};
 use crate::change::{Detail, Topic};
 
@@ -31,10 +30,12 @@ impl<'b> Comparer<'b> {
             (Kind::System, _) | (_, Kind::System) => return details.breaks(other_kind),
             _ => details.judge(other_kind, Finding::Keyword),
         }
-        let is_passed_by_value = self.passed_by_value.contains(name);
         if old.size != new.size {
-            let larger =
-                Finding::Larger { may_grow: self.growing.contains(name), is_passed_by_value };
+            let larger = Finding::Larger {
+                may_grow: self.growing.contains(name),
+                is_size_relied_on: self.passed_by_value.contains(name)
+                    || self.of_fixed_size.contains(name),
+            };
             let detail =
                 Detail::changed("size", bytes(old.size), bytes(new.size)).about(Topic::Extent);
             details.judge(detail, if new.size > old.size { larger } else { Finding::Other });
@@ -56,89 +57,51 @@ impl<'b> Comparer<'b> {
     }
 
     fn members(&self, name: &str, old: &'b Definition, new: &'b Definition, details: &mut Details) {
-        let old_fields = LazyCell::new(|| Fields::new(self, self.old, name, old));
-        let new_fields = LazyCell::new(|| Fields::new(self, self.new, name, new));
+        let old_fields = LazyCell::new(|| Fields::new(self.old, name, old));
+        let new_fields = LazyCell::new(|| Fields::new(self.new, name, new));
         let old_names: FxHashSet<&str> =
             old.members.iter().map(|member| member.name.as_str()).collect();
         let mut by_name: FxHashMap<&str, &Member> = FxHashMap::default();
-        let mut added_by_place: FxHashMap<u128, Vec<&Member>> = FxHashMap::default();
+        let mut added: BTreeMap<u128, Vec<&Member>> = BTreeMap::new();
         for member in &new.members {
             by_name.insert(&member.name, member);
             if !old_names.contains(member.name.as_str()) {
-                added_by_place.entry(member.first_bit()).or_default().push(member);
+                added.entry(member.first_bit()).or_default().push(member);
             }
         }
 
-        let mut new_names = FxHashSet::default();
         for (index, member) in old.members.iter().enumerate() {
-            let was_reserved = self.is_reserved(name, member);
-            let finding = |fate| Finding::Member { was_reserved, fate };
-            let is_same =
-                |now: &Member| member.bits == now.bits && self.is_same(&member.ty, &now.ty);
+            let was_reserved = names::is_reserved(name, member);
             let regrouped_or_lost = || {
-                if self.is_regrouped(index, &old_fields, &new_fields) {
+                if !was_reserved && self.is_regrouped(index, &old_fields, &new_fields) {
                     Fate::Regrouped
                 } else {
                     Fate::Lost
                 }
             };
-            if let Some(&now) = by_name.get(member.name.as_str()) {
-                let is_retyped = member.ty != now.ty || member.bits != now.bits;
-                if is_retyped && was_reserved {
-                    details.judge(
-                        Detail::changed(&member.name, describe(member), describe(now)),
-                        finding(Fate::Lost),
-                    );
-                    continue;
-                }
-                if is_retyped && !self.callbacks(&member.name, &member.ty, &now.ty, details) {
-                    let fate = if is_same(now) {
-                        Fate::Respelt
-                    } else if member.size == now.size {
-                        regrouped_or_lost()
-                    } else {
-                        Fate::Lost
-                    };
-                    details.judge(
-                        Detail::changed(&member.name, type_of(member), type_of(now)),
-                        finding(fate),
-                    );
-                }
-                if member.first_bit() != now.first_bit() {
-                    let detail = Detail::changed(
-                        format!("offset of {}", member.name),
-                        place(member),
-                        place(now),
-                    );
-                    details.judge(detail.about(Topic::Offset), finding(Fate::Lost));
-                }
+            if let Some(now) = by_name.get(member.name.as_str()) {
+                self.kept_member(member, now, was_reserved, regrouped_or_lost, details);
                 continue;
             }
             // A member that turns into a reserve is withdrawn, and not renamed.
-            let is_new_name = |now: &&&Member| {
-                !new_names.contains(&now.name)
-                    && is_same(now)
-                    && self.is_reserved(name, now) == was_reserved
-            };
-            match added_by_place.get(&member.first_bit()).into_iter().flatten().find(is_new_name) {
-                Some(now) => {
-                    new_names.insert(&now.name);
-                    let what = format!("name of the member at {}", place(member));
-                    details.judge(
-                        Detail::changed(what, &member.name, &now.name),
-                        finding(Fate::Renamed),
-                    );
-                }
-                None => details.judge(
-                    Detail::removed(&member.name, describe(member)),
-                    finding(regrouped_or_lost()),
-                ),
+            let in_its_place = added.entry(member.first_bit()).or_default();
+            let renamed = in_its_place.iter().position(|now| {
+                self.is_same_member(member, now) && names::is_reserved(name, now) == was_reserved
+            });
+            if let Some(now) = renamed.map(|index| in_its_place.remove(index)) {
+                let detail = Detail::changed(
+                    format!("name of the member at {}", place(member)),
+                    &member.name,
+                    &now.name,
+                );
+                details.judge(detail, Finding::Member { was_reserved, fate: Fate::Renamed });
+            } else {
+                let detail = Detail::removed(&member.name, describe(member));
+                details.judge(detail, Finding::Member { was_reserved, fate: regrouped_or_lost() });
             }
         }
-        for member in &new.members {
-            if !old_names.contains(member.name.as_str()) && !new_names.contains(&member.name) {
-                details.judge(Detail::added(&member.name, describe(member)), Finding::Added);
-            }
+        for member in added.into_values().flatten() {
+            details.judge(Detail::added(&member.name, describe(member)), Finding::Added);
         }
 
         let is_harmless_so_far =
@@ -151,14 +114,45 @@ impl<'b> Comparer<'b> {
         }
     }
 
-    /// A reserve may have the library's prefix, or any if it is an array.
-    pub(super) fn is_reserved(&self, record: &str, member: &Member) -> bool {
-        names::is_reserved(&member.name, |word| {
-            let record_words = words(record.rsplit(' ').next().unwrap_or(record));
-            matches!(member.ty, TypeRef::Array { .. })
-                || record_words.first().is_some_and(|first| first == word)
-                || self.prefix.as_deref() == Some(word)
-        })
+    /// Compares a member that has kept its name.
+    fn kept_member(
+        &self,
+        old: &Member,
+        new: &Member,
+        was_reserved: bool,
+        regrouped_or_lost: impl Fn() -> Fate,
+        details: &mut Details,
+    ) {
+        let finding = |fate| Finding::Member { was_reserved, fate };
+        let is_retyped = old.ty != new.ty || old.bits != new.bits;
+        if is_retyped && was_reserved {
+            return details.judge(
+                Detail::changed(&old.name, describe(old), describe(new)),
+                finding(Fate::Lost),
+            );
+        }
+        if is_retyped && !self.callbacks(&old.name, &old.ty, &new.ty, details) {
+            let is_either_a_record = [self.old.kind(&old.ty), self.new.kind(&new.ty)]
+                .into_iter()
+                .flatten()
+                .any(Kind::is_record);
+            let fate = if self.is_same_member(old, new) {
+                Fate::Respelt
+            } else if is_either_a_record && old.size == new.size {
+                regrouped_or_lost()
+            } else {
+                Fate::Lost
+            };
+            details.judge(Detail::changed(&old.name, type_of(old), type_of(new)), finding(fate));
+        }
+        if old.first_bit() != new.first_bit() {
+            let detail = Detail::changed(format!("offset of {}", old.name), place(old), place(new));
+            details.judge(detail.about(Topic::Offset), finding(Fate::Lost));
+        }
+    }
+
+    fn is_same_member(&self, old: &Member, new: &Member) -> bool {
+        old.bits == new.bits && self.is_same(&old.ty, &new.ty)
     }
 }
 

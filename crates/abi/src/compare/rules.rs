@@ -1,12 +1,9 @@
 //! The whole list of harmless differences. `docs/abi.md` has the same list, in the same order.
 
-use serde::Serialize;
-
-use super::names;
+use serde::{Serialize, Serializer};
 
 /// Why a difference breaks nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
     Addition,
     Spelling,
@@ -23,7 +20,7 @@ pub(crate) enum Rule {
 
 /// What has been found out about one difference, as far as any rule asks.
 #[derive(Clone, Copy)]
-pub(super) enum Finding<'f> {
+pub(super) enum Finding {
     /// Nothing that a rule asks about.
     Other,
     /// Something is there that was not.
@@ -41,11 +38,15 @@ pub(super) enum Finding<'f> {
     /// A type that the baseline has as unknown is known now.
     Known,
     /// A struct has grown.
-    Larger { may_grow: bool, is_passed_by_value: bool },
+    Larger { may_grow: bool, is_size_relied_on: bool },
     /// A member has moved, has another name or type, or is gone.
     Member { was_reserved: bool, fate: Fate },
     /// A macro, a `static const` or an enumerator has another value, or is gone.
-    Value { name: &'f str, role: Role, is_gone: bool },
+    Value { role: Role, is_gone: bool },
+    /// An initialiser goes on after all that it had.
+    MoreItems,
+    /// An enumerator has the same bits, as `1 << 31` and `0x80000000` have in four bytes.
+    SameBits,
 }
 
 /// What has become of a member.
@@ -60,27 +61,29 @@ pub(super) enum Fate {
     Lost,
 }
 
-/// What kind of name has a value.
+/// What a name with a value is, in both versions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    Constant,
     String,
     /// An include guard, or a name for `__LINE__`.
     Incidental,
-    Enumerator {
-        is_in_named_enum: bool,
-        is_end_marker: bool,
-    },
+    /// A version number among the constants, or in an anonymous enum.
+    Version,
+    /// The part of a version that is a commit's hash, and so a number only by chance.
+    Tweak,
+    /// An end marker that has moved up.
+    EndMarker,
+    Other,
 }
 
 /// The rule that shows `finding` to be harmless. Without one, it is a break.
-pub(super) fn harmless(finding: Finding<'_>) -> Option<Rule> {
+pub(super) fn harmless(finding: Finding) -> Option<Rule> {
     use Finding::{Larger, Member, Result, Type, Value};
     Some(match finding {
-        Finding::Added => Rule::Addition,
+        Finding::Added | Finding::MoreItems => Rule::Addition,
 
         Type { is_same: true } | Result { is_same: true, .. } => Rule::Spelling,
-        Member { fate: Fate::Respelt, .. } => Rule::Spelling,
+        Member { fate: Fate::Respelt, .. } | Finding::SameBits => Rule::Spelling,
         // Another library's struct is opaque if its header is not included.
         Finding::Hidden { is_own: false } => Rule::Spelling,
 
@@ -89,30 +92,52 @@ pub(super) fn harmless(finding: Finding<'_>) -> Option<Rule> {
         Finding::Keyword | Member { fate: Fate::Regrouped, was_reserved: false } => Rule::Nesting,
 
         // An old caller ignores the register. A library would read it from an old callback.
-        Result { was_void: true, is_integer_or_pointer: true, is_callback: false, .. } => Rule::NewResult,
+        Result { was_void: true, is_integer_or_pointer: true, is_callback: false, .. } => {
+            Rule::NewResult
+        }
 
         Value { role: Role::String | Role::Incidental, .. } => Rule::NoValue,
 
         Finding::Known => Rule::WasUnknown,
 
-        Larger { may_grow: true, is_passed_by_value: false } => Rule::Growth,
+        Larger { may_grow: true, is_size_relied_on: false } => Rule::Growth,
 
-        Value { name, role: Role::Constant | Role::Enumerator { is_in_named_enum: false, .. }, is_gone }
-            // A tweak is a commit's hash, which is a number only by chance.
-            if names::is_version_number(name) && (!is_gone || name.to_lowercase().ends_with("tweak")) =>
-        {
+        Value { role: Role::Version, is_gone: false } | Value { role: Role::Tweak, .. } => {
             Rule::VersionNumber
         }
 
         Member { was_reserved: true, .. } => Rule::Reserve,
 
-        Value { role: Role::Enumerator { is_end_marker: true, .. }, is_gone: false, .. } => Rule::EndMarker,
+        Value { role: Role::EndMarker, .. } => Rule::EndMarker,
 
         _ => return None,
     })
 }
 
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 impl Rule {
+    /// What the manual and the report call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Addition => "addition",
+            Self::Spelling => "spelling",
+            Self::Renaming => "renaming",
+            Self::Nesting => "nesting",
+            Self::NewResult => "new-result",
+            Self::NoValue => "no-value",
+            Self::WasUnknown => "was-unknown",
+            Self::Growth => "growth",
+            Self::VersionNumber => "version-number",
+            Self::Reserve => "reserve",
+            Self::EndMarker => "end-marker",
+        }
+    }
+
     /// What a name was taken for, if the rule goes by one. A reader has to be able to check that.
     pub fn taken_for(self) -> Option<&'static str> {
         match self {

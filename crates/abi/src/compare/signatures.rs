@@ -2,6 +2,7 @@
 //!
 //! A named type that both sides use is compared once, by itself, so that a change shows at its cause.
 
+use rocm_gen_api::words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::Finding;
@@ -85,12 +86,13 @@ impl<'b> Comparer<'b> {
     }
 
     fn parameters(&self, old: &[Parameter], new: &[Parameter], details: &mut Details) {
-        let places: FxHashMap<&str, usize> =
-            new.iter().map(|parameter| parameter.name.as_str()).zip(0..).collect();
+        // `src_pitch` is `srcPitch`.
+        let plain_name = |parameter: &Parameter| words(&parameter.name).concat();
+        let places: FxHashMap<String, usize> = new.iter().map(plain_name).zip(0..).collect();
         for (index, (old, new)) in old.iter().zip(new).enumerate() {
             if old.name != new.name && self.old.is_whole() {
-                match places.get(old.name.as_str()) {
-                    Some(place) if !old.name.is_empty() => {
+                match places.get(&plain_name(old)) {
+                    Some(place) if !old.name.is_empty() && plain_name(old) != plain_name(new) => {
                         details.differ(
                             &format!("place of parameter {}", old.name),
                             index + 1,

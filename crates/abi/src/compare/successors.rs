@@ -1,5 +1,7 @@
 //! Finds the new type that stands for each old one: its namesake, or else what it was renamed to.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Baseline;
@@ -76,56 +78,33 @@ impl<'b> Successors<'b> {
         }
     }
 
-    /// No symbol shows where an unused type has gone, so it goes to a new one with the same contents.
+    /// No symbol shows where an unused type has gone. It is renamed if just one new type has its contents.
     fn pair_by_shape(&mut self) {
         let used = self.old.reached_from(self.old.types_of_symbols());
-        let mut new_by_shape: FxHashMap<String, Vec<&str>> = FxHashMap::default();
-        for (name, definition) in self.new.types.iter().rev() {
-            if definition.is_own && self.is_new(name) {
-                new_by_shape.entry(self.shape(definition)).or_default().push(name);
-            }
-        }
-        // Typedefs come last, since those that a struct uses are then paired by that.
+        // Typedefs come last, since they may name what has been renamed.
         for wants_typedefs in [false, true] {
+            let is_due = |definition: &Definition| {
+                definition.is_own && (definition.kind == Kind::Typedef) == wants_typedefs
+            };
+            let mut by_shape: BTreeMap<String, Candidates<'b>> = BTreeMap::new();
             for (name, definition) in &self.old.types {
-                let is_due = (definition.kind == Kind::Typedef) == wants_typedefs;
-                if !is_due
-                    || !definition.is_own
-                    || used.contains(name.as_str())
-                    || self.of(name).is_some()
-                {
-                    continue;
+                if is_due(definition) && !used.contains(name.as_str()) && self.of(name).is_none() {
+                    let in_new_words = |name: &str| self.of(name).unwrap_or(name).to_owned();
+                    by_shape.entry(shape(definition, in_new_words)).or_default().gone.push(name);
                 }
-                let Some(candidates) = new_by_shape.get_mut(&self.shape(definition)) else {
-                    continue;
-                };
-                while let Some(candidate) = candidates.pop()
-                    && !self.pair(name, candidate)
-                {}
-                self.walk_open_types();
             }
-        }
-    }
-
-    /// What stays of a definition if it is renamed, together with other types.
-    fn shape(&self, definition: &Definition) -> String {
-        let mut shape =
-            format!("{} {:?} {:?}", definition.kind.name(), definition.size, definition.declared);
-        for member in &definition.members {
-            shape += &format!(" {} {}", member.name, member.offset);
-        }
-        for name in definition.enumerators.keys() {
-            shape += &format!(" {name}");
-        }
-        if let Some(ty) = &definition.ty {
-            shape.extend(ty.to_string().chars().filter(|letter| "*[(,".contains(*letter)));
-            for name in ty.names() {
-                let is_in_both =
-                    self.old.types.contains_key(name) && self.new.types.contains_key(name);
-                shape += &format!(" {}", if is_in_both { name } else { "?" });
+            for (name, definition) in &self.new.types {
+                if is_due(definition) && self.is_new(name) {
+                    by_shape.entry(shape(definition, str::to_owned)).or_default().new.push(name);
+                }
             }
+            for Candidates { gone, new } in by_shape.into_values() {
+                if let ([old_name], [new_name]) = (&gone[..], &new[..]) {
+                    self.pair(old_name, new_name);
+                }
+            }
+            self.walk_open_types();
         }
-        shape
     }
 
     /// Takes `new_name` for the new name of `old_name`, if it can be.
@@ -211,6 +190,30 @@ impl<'b> Successors<'b> {
             _ => {}
         }
     }
+}
+
+/// The names of the types that have one shape.
+#[derive(Default)]
+struct Candidates<'b> {
+    gone: Vec<&'b str>,
+    new: Vec<&'b str>,
+}
+
+/// What stays of a definition if it is renamed. `rename` gives the new name of each type in a typedef.
+fn shape(definition: &Definition, rename: impl Fn(&str) -> String) -> String {
+    let mut shape =
+        format!("{} {:?} {:?}", definition.kind.name(), definition.size, definition.declared);
+    for member in &definition.members {
+        shape += &format!(" {} {}", member.name, member.offset);
+    }
+    for name in definition.enumerators.keys() {
+        shape += &format!(" {name}");
+    }
+    if let Some(mut ty) = definition.ty.clone() {
+        ty.rename(&rename);
+        shape += &format!(" {ty} {:?}", ty.parameter_names());
+    }
+    shape
 }
 
 /// Another library's type is in a baseline only while it is used, so its going is no renaming.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Finding, Role};
 use super::{Comparer, Details, names};
@@ -39,19 +39,49 @@ impl Comparer<'_> {
         if now.as_ref() == Some(old) || mirrors_enumerator {
             return;
         }
-        let marked = if now.is_some() { self.new } else { self.old };
-        let role = match old {
-            _ if marked.incidental_macros.contains(name) => Role::Incidental,
-            Constant::Text(_) => Role::String,
-            Constant::Integer(_) | Constant::Expression(_) => Role::Constant,
+        let is_string = |value: &Constant| matches!(value, Constant::Text(_));
+        // Version 1 does not say which macros are incidental.
+        let was_incidental =
+            self.old.incidental_macros.contains(name) || (!self.old.is_whole() && now.is_some());
+        let role = if was_incidental && (now.is_none() || self.new.incidental_macros.contains(name))
+        {
+            Role::Incidental
+        } else if is_string(old) && now.as_ref().is_none_or(is_string) {
+            Role::String
+        } else {
+            self.version_or_other(name)
         };
-        let finding = Finding::Value { name, role, is_gone: now.is_none() };
+        let finding = Finding::Value { role, is_gone: now.is_none() };
         match &now {
             Some(now) if has_more_items(old, now) => {
-                details.judge(Detail::changed("value", old, now), Finding::Added)
+                details.judge(Detail::changed("value", old, now), Finding::MoreItems)
             }
             Some(now) => details.judge(Detail::changed("value", old, now), finding),
             None => details.judge(Detail::removed("value", old).about(Topic::Presence), finding),
+        }
+    }
+
+    fn version_or_other(&self, name: &str) -> Role {
+        let exists = |name: &str| {
+            self.old.constants.contains_key(name) || self.old_enumerators.contains_key(name)
+        };
+        if !names::is_version_number(name, exists) {
+            Role::Other
+        } else if name.to_lowercase().ends_with("tweak") {
+            Role::Tweak
+        } else {
+            Role::Version
+        }
+    }
+
+    /// Reports a new macro that gives the name of an enumerator another value.
+    pub(super) fn hidden_enumerator(&self, name: &str, value: &Constant, details: &mut Details) {
+        if let Some(hidden) = self.new_enumerators.get(name)
+            && self.old_enumerators.contains_key(name)
+            && !self.old.constants.contains_key(name)
+            && self.old.is_whole()
+        {
+            details.differ("value", &Constant::Integer(hidden.value), value);
         }
     }
 
@@ -99,10 +129,7 @@ impl Comparer<'_> {
                 Some(Constant::Integer(now))
                     if old.size == new.size && has_same_bits(before, *now, old.size) =>
                 {
-                    details.judge(
-                        Detail::changed(enumerator, before, now),
-                        Finding::Type { is_same: true },
-                    );
+                    details.judge(Detail::changed(enumerator, before, now), Finding::SameBits);
                     continue;
                 }
                 Some(now) => Detail::changed(enumerator, before, now),
@@ -114,14 +141,22 @@ impl Comparer<'_> {
                     None => Detail::removed(enumerator, before),
                 },
             };
-            let is_end_marker =
-                old_markers.contains(enumerator) && new_markers.contains(enumerator);
-            let role = Role::Enumerator { is_in_named_enum: !old.is_anonymous, is_end_marker };
-            details
-                .judge(detail, Finding::Value { name: enumerator, role, is_gone: now.is_none() });
+            let has_moved_up = matches!(now, Some(Constant::Integer(now)) if now > before);
+            let role = if has_moved_up
+                && old_markers.contains(enumerator)
+                && new_markers.contains(enumerator)
+            {
+                Role::EndMarker
+            } else if old.is_anonymous {
+                self.version_or_other(enumerator)
+            } else {
+                Role::Other
+            };
+            details.judge(detail, Finding::Value { role, is_gone: now.is_none() });
         }
+        let not_renamings: FxHashSet<&str> = added_by_value.into_values().flatten().collect();
         for (enumerator, value) in added {
-            if added_by_value[&value].contains(&enumerator) {
+            if not_renamings.contains(enumerator) {
                 details.judge(Detail::added(enumerator, value), Finding::Added);
             }
         }
@@ -140,13 +175,11 @@ impl Comparer<'_> {
     }
 }
 
-/// `1 << 31` and `0x80000000` are one value to a program, in an enum of four bytes.
 fn has_same_bits(old: i128, new: i128, size: Option<u64>) -> bool {
     let unused_bits = 128 - 8 * size.unwrap_or(8).clamp(1, 16);
     (old ^ new) << unused_bits == 0
 }
 
-/// Whether an initialiser goes on after all that it had.
 fn has_more_items(old: &Constant, new: &Constant) -> bool {
     let (Constant::Expression(old), Constant::Expression(new)) = (old, new) else { return false };
     old.strip_suffix('}')

@@ -44,10 +44,15 @@ pub(super) fn missing_includes(
     )));
 }
 
+/// Whether its name is that of an export or a version header.
+pub(super) fn is_generated(header: &Path) -> bool {
+    let stem = folder::stem(header).to_lowercase();
+    GENERATED_HEADERS.iter().any(|ending| stem.ends_with(ending))
+}
+
 /// Export and version headers are absent at configure time, and other ROCm libraries' may be.
 fn may_hold_api(include: &str, settings: &Settings) -> bool {
-    let stem = folder::stem(Path::new(include)).to_lowercase();
-    if GENERATED_HEADERS.iter().any(|ending| stem.ends_with(ending)) {
+    if is_generated(Path::new(include)) {
         return false;
     }
     let Some((top, _)) = include.split_once('/') else { return true };

@@ -61,7 +61,7 @@ fn finish<'a>(
     let main = &readings.valid[0].unit;
     let (target, language) = (*main.target(), main.language);
     let Own { types, unreadable_types, constants } = Own::gather(&mut readings.valid, &own_files)?;
-    let headers = describe_headers(&settings, readings, arena)?;
+    let headers = describe_headers(&settings, readings, &own_files, arena)?;
     let given = given::resolve(&settings, &mut readings.valid, &symbols, arena)
         .map_err(|error| error.in_file(headers.main))?;
     Ok(Api {
@@ -82,6 +82,7 @@ fn finish<'a>(
 fn describe_headers<'a>(
     settings: &Settings,
     readings: &Readings<'a>,
+    own_files: &FileSet,
     arena: &'a Arena,
 ) -> Result<Headers<'a>, Diagnostic> {
     let main = &readings.valid[0];
@@ -96,6 +97,7 @@ fn describe_headers<'a>(
         macros: Default::default(),
         missing: Vec::new(),
         tests_processor: false,
+        own_included: Vec::new(),
         files,
         absent_files: readings.absent_files.clone(),
     };
@@ -106,6 +108,13 @@ fn describe_headers<'a>(
         described.missing.extend(unit.files.missing().map(|missing| missing.header.name.clone()));
         described.tests_processor |= unit.files.tested_names.iter().any(is_about_processor);
     }
+    for file in main.unit.files.inclusions.iter().filter_map(|inclusion| inclusion.found) {
+        if own_files.contains(file) && !left_out::is_generated(file.path()) {
+            described.own_included.push(file.path());
+        }
+    }
+    described.own_included.sort_unstable();
+    described.own_included.dedup();
     described.missing.sort_unstable();
     described.missing.dedup();
     Ok(described)

@@ -17,6 +17,12 @@ impl<'a> Parser<'a, '_> {
         self.position += 1;
         let is_scoped = self.is_cxx() && (self.take("class") || self.take("struct"));
         let mut attributes = Attributes::default();
+        if self.is_at("class")
+            && self.name(1).is_some()
+            && (self.is_ahead(2, "{") || self.is_ahead(2, ":"))
+        {
+            self.note_invalid("`enum class` is C++'s alone");
+        }
         let name = match self.tag(&mut attributes)? {
             Tag::Qualified(ty) => return Ok(ty),
             Tag::Plain(name) => name,

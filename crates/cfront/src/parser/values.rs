@@ -43,9 +43,12 @@ impl<'a> Parser<'a, '_> {
         let is_keyword = self.names.dialect.keyword(first.text).is_some() && !first.is("sizeof");
         if is_keyword || first.is("[") || has_mark(";") {
             None
-        } else if has(Kind::String) && !has_mark("{") && !has_mark(",") {
+        } else if tokens.iter().all(|token| token.kind == Kind::String) {
             Some(Value::Text(self.plain_spelling(tokens)))
-        } else if has(Kind::Number) || has_mark("{") {
+        } else if has(Kind::Number)
+            || has_mark("{")
+            || tokens.iter().any(|token| token.text.starts_with("__builtin_"))
+        {
             Some(Value::Expression(self.plain_spelling(tokens)))
         } else {
             None
@@ -78,20 +81,32 @@ impl<'a> Parser<'a, '_> {
         None
     }
 
-    /// The tokens with each number in one notation, and with no comma before a closing brace.
+    /// The tokens with each number in one notation, and each integer item of an initialiser evaluated.
     fn plain_spelling(&mut self, tokens: &[Token<'a>]) -> &'a str {
-        let mut words = Vec::new();
-        for (index, token) in tokens.iter().enumerate() {
-            if token.kind == Kind::Number {
-                words.push(match self.evaluate(&[*token]) {
-                    Some(integer) => integer.value.to_string(),
-                    None => plain_float(token.text).unwrap_or_else(|| token.text.to_owned()),
-                });
-            } else if !(token.is(",") && tokens.get(index + 1).is_some_and(|next| next.is("}"))) {
-                words.push(token.text.to_owned());
+        let is_separator = |token: &Token<'_>| token.is("{") || token.is("}") || token.is(",");
+        let mut words: Vec<String> = Vec::new();
+        for piece in tokens.split_inclusive(is_separator) {
+            let (item, separator) =
+                piece.split_at(piece.len() - usize::from(piece.last().is_some_and(is_separator)));
+            match (item, self.evaluate(item)) {
+                (_, Some(integer)) => words.push(integer.value.to_string()),
+                ([null], _) if null.is("NULL") => words.push("0".to_owned()),
+                _ => words.extend(item.iter().map(|token| self.plain_token(token))),
             }
+            if separator.first().is_some_and(|brace| brace.is("}")) {
+                words.pop_if(|last| last == ",");
+            }
+            words.extend(separator.iter().map(|token| token.text.to_owned()));
         }
         self.names.arena.keep_text(&words.join(" "))
+    }
+
+    fn plain_token(&mut self, token: &Token<'a>) -> String {
+        if token.kind != Kind::Number {
+            return token.text.to_owned();
+        }
+        let integer = self.evaluate(&[*token]).map(|integer| integer.value.to_string());
+        integer.or_else(|| plain_float(token.text)).unwrap_or_else(|| token.text.to_owned())
     }
 }
 

@@ -6,7 +6,7 @@ use clap::Args;
 use rocm_gen_abi::{Accepted, Baseline, report};
 use rocm_gen_api::{Request, Wanted};
 use rocm_gen_cfront::{Arena, Language};
-use rocm_gen_parse::words::counted;
+use rocm_gen_parse::words::{counted, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Tree};
 
 use super::reading::{Reading, read_api};
@@ -64,7 +64,6 @@ impl Diff {
         for baseline in [&mut old, &mut new] {
             baseline.exclude(|name| exclude.iter().any(|pattern| pattern.is_match(name)));
         }
-        old.warn_of_missing_includes(&new, diagnostics);
         old.warn_of_unknown_types(diagnostics);
 
         let mut comparison = rocm_gen_abi::compare(&old, &new, &accepted)?;
@@ -103,21 +102,44 @@ impl Diff {
             Baseline::of(&read_api(request, arena, diagnostics)?)?
         };
         old.check_comparable(&new).map_err(|error| error.in_file(path))?;
+        if let Some(warning) = old.missing_includes(&new) {
+            diagnostics.push(warning);
+        }
         Ok(Versions { old, new, old_name: path.shown() })
     }
 }
 
 fn since_revision(
     revision: &str,
-    request: Request,
+    mut request: Request,
     arena: &Arena,
     diagnostics: &mut Diagnostics,
 ) -> Result<Versions, Failure> {
     let api = read_api(request.clone(), arena, diagnostics)?;
     let new = Baseline::of(&api)?;
-    let old_arena = Arena::new(Tree::at_revision(revision, api.headers.main)?);
+    let tree = Tree::at_revision(revision, api.headers.main)?;
     // A preset may have found its header on the include path, where git need not track it.
-    old_arena.read(api.headers.main)?;
+    tree.read(api.headers.main)?;
+    for header in request.headers.extract_if(.., |header| tree.is_newer(header)) {
+        let warning = Diagnostic::warning(format!(
+            "`{revision}` lacks it, so all that it declares counts as new"
+        ));
+        diagnostics.push(warning.in_file(&header));
+    }
+    let untracked: Vec<String> = api
+        .headers
+        .own_included
+        .iter()
+        .filter(|path| tree.is_untracked(path))
+        .map(|path| path.shown())
+        .collect();
+    if !untracked.is_empty() {
+        let message =
+            format!("git does not track {}, so a change there is not seen", first_few(&untracked));
+        diagnostics
+            .push(Diagnostic::warning(message).help("a baseline covers generated headers too"));
+    }
+    let old_arena = Arena::new(tree);
 
     // Its warnings would mostly repeat those about today's headers.
     let mut of_old = Diagnostics::default();
@@ -127,5 +149,12 @@ fn since_revision(
             .help(format!("this is about the headers of revision `{revision}`"))
             .into());
     };
-    Ok(Versions { old: Baseline::of(&old_api)?, new, old_name: format!("`{revision}`") })
+    let old = Baseline::of(&old_api)?;
+    if let Some(warning) = old.missing_includes(&new) {
+        return Err(warning
+            .into_error()
+            .help("if its folder has moved, pass the old one with -I too")
+            .into());
+    }
+    Ok(Versions { old, new, old_name: format!("`{revision}`") })
 }

@@ -26,7 +26,11 @@ impl<'a> Declared<'a> {
         // Without this test, a C function called `f` would be taken for the type `float`.
         let parsed =
             if symbol.starts_with("_Z") { cpp_demangle::Symbol::new(symbol).ok() } else { None };
-        let demangled = parsed.and_then(|parsed| parsed.demangle().ok());
+        // The library spells two types otherwise than GNU ld does.
+        let as_ld_does = |text: String| {
+            text.replace("std::nullptr_t", "decltype(nullptr)").replace(" complex", " _Complex")
+        };
+        let demangled = parsed.and_then(|parsed| parsed.demangle().ok()).map(as_ld_does);
         Self { symbol, demangled: demangled.unwrap_or_else(|| symbol.to_owned()), is_data }
     }
 }

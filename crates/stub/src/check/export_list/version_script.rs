@@ -38,8 +38,12 @@ impl Entry<'_> {
 impl<'s> VersionScript<'s> {
     pub fn parse(source: &'s Source) -> Result<Self, Diagnostic> {
         let end = source.span(source.text().trim_end().len(), 0);
-        let mut parser =
-            Parser { tokens: tokens(source)?.into_iter().peekable(), end, script: Self::default() };
+        let mut parser = Parser {
+            tokens: tokens(source)?.into_iter().peekable(),
+            end,
+            script: Self::default(),
+            versions: FxHashSet::default(),
+        };
         loop {
             parser.version()?;
             if parser.tokens.peek().is_none() {
@@ -136,6 +140,8 @@ struct Parser<'s> {
     tokens: std::iter::Peekable<std::vec::IntoIter<Span<'s>>>,
     end: Span<'s>,
     script: VersionScript<'s>,
+    /// The names of the versions so far. That of an anonymous one is empty.
+    versions: FxHashSet<&'s str>,
 }
 
 impl<'s> Parser<'s> {
@@ -158,13 +164,30 @@ impl<'s> Parser<'s> {
 
     /// `NAME { ... } PARENT;`, where either name may be left out.
     fn version(&mut self) -> Result<(), Diagnostic> {
-        self.word();
+        let start = self.tokens.peek().copied().unwrap_or(self.end);
+        let name = self.word().map_or("", |name| name.text());
+        if !self.versions.is_empty() && (name.is_empty() || self.versions.contains("")) {
+            return Err(start.error("a version without a name has to be the only one"));
+        }
+        if !self.versions.insert(name) {
+            return Err(start.error(format!("the version `{name}` is defined twice")));
+        }
         self.expect("{")?;
-        let mut is_global = true;
+        let first_entry = self.script.entries.len();
+        let mut label = None;
         while !self.take("}") {
             let word = self.word().ok_or_else(|| self.unexpected("a name or `}`"))?;
+            let is_global = label != Some("local");
             match word.text() {
-                "global" | "local" if self.take(":") => is_global = word.text() == "global",
+                "global" | "local" if self.take(":") => {
+                    let is_first = label.is_none() && self.script.entries.len() == first_entry;
+                    if !(is_first || (label == Some("global") && word.text() == "local")) {
+                        return Err(word.error(
+                            "GNU ld wants `global:` first, then `local:`, and each only once",
+                        ));
+                    }
+                    label = Some(word.text());
+                }
                 "extern" => self.extern_block(is_global)?,
                 _ => {
                     self.add(word, is_global, false)?;
@@ -172,7 +195,13 @@ impl<'s> Parser<'s> {
                 }
             }
         }
-        while self.word().is_some() {}
+        while let Some(parent) = self.word() {
+            if !self.versions.contains(parent.text()) {
+                return Err(
+                    parent.error(format!("no earlier version is called `{}`", parent.text()))
+                );
+            }
+        }
         self.expect(";")
     }
 
@@ -241,7 +270,8 @@ mod tests {
 
     #[test]
     fn comments_hide_entries_and_quotes_make_no_pattern() {
-        let script = "{ /* a; */ # b;\n \"c*\"; extern \"C++\" { ns::*; \"d(int)\" }; local: *; };";
+        let script =
+            "{ global: /* a; */ # b;\n \"c*\"; extern \"C++\" { ns::*; \"d(int)\" }; local: *; };";
         assert!(!exports(script, "a") && !exports(script, "b") && !exports(script, "cc"));
         assert!(exports(script, "_ZN2ns1fEv") && exports(script, "_Z1di"));
         assert!(!exports(script, "_Z1dl") && !exports(script, "d"));
