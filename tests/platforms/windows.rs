@@ -180,7 +180,7 @@ fn a_stub_and_a_loader_are_built_as_dlls_and_export_their_api() {
     let verify = "rocm-gen stub verify --header inc/xy.h --library";
     project.ok(&format!("{verify} build/libstub.dll; {verify} build/libmixed.dll"));
     project
-        .fails(&format!("{verify} build/libsome.dll"), &["`xy_name` and `xy_level` are missing"]);
+        .fails(&format!("{verify} build/libsome.dll"), &["`xy_level` and `xy_name` are missing"]);
 
     // The DLL is in the current folder, where anyone may have put it.
     let absent = project.ok("wine build/with_loader.exe");

@@ -124,8 +124,10 @@ impl Comparer<'_> {
             let field = &old.fields[index];
             // Where one array is cut up into others, each index means something else.
             let is_counterpart = |now: &Field<'_>| {
-                !(field.is_in_array && now.is_in_array)
-                    && (field.is_reserved || !now.is_reserved)
+                let may_be_reshaped = field.is_in_array && now.is_in_array;
+                let is_retired = now.is_reserved && !field.is_reserved;
+                !may_be_reshaped
+                    && !is_retired
                     && !old.has_elsewhere(now)
                     && self.is_same(field.ty, now.ty)
             };
