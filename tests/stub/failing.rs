@@ -55,6 +55,34 @@ fn a_typedef_of_the_status_type_fails_and_a_plain_integer_does_not() {
 }
 
 #[test]
+fn the_status_that_the_status_type_stands_for_fails_too() {
+    let project = c_api(
+        "typedef unsigned base_error_t;\ntypedef base_error_t xy_error_t;\nxy_error_t xy_b(void); base_error_t xy_a(void);",
+    );
+    assert_eq!(
+        printed(&project, "--status-type xy_error_t --return-value 60", r#"printf("%u", xy_a());"#),
+        "60"
+    );
+}
+
+#[test]
+fn a_question_for_an_error_is_answered_with_yes() {
+    let project = c_api(
+        "int xy_has_error(void*);\nunsigned xy_isError(unsigned long);\nint xy_is_open(void*);",
+    );
+    let statements = r#"printf("%d %u %d", xy_has_error(0), xy_isError(0), xy_is_open(0));"#;
+    assert_eq!(printed(&project, "--status-type xy_status", statements), "1 1 0");
+}
+
+#[test]
+fn an_integer_for_the_error_is_written_and_an_array_is_not() {
+    let project =
+        c_api("void xy_run(int* error);\nxy_status xy_all(int count, xy_status* statuses);");
+    let statements = r#"int error = 0; xy_status kept = 0; xy_run(&error); xy_all(0, &kept); printf("%d %d", error, kept);"#;
+    assert_eq!(printed(&project, "--status-type xy_status", statements), "7 0");
+}
+
+#[test]
 fn a_status_type_may_be_a_macro() {
     let project = c_api("#define xy_code long\nxy_code xy_a(void);");
     assert_eq!(

@@ -216,11 +216,12 @@ fn the_symbol_and_version_that_the_header_names_are_forwarded() {
 fn a_static_loader_survives_lto() {
     for private in ["", "--private"] {
         let project = c_loader(
-            "xy_status xy_a(int);\nint xy_b(const char*);",
+            "xy_status xy_a(int);\nint xy_b(xy_status);",
             "xy_status xy_a(int n) { return n; }",
             private,
         );
-        project.write("main.c", "#include <xy.h>\nint main(void) { return xy_a(0) + xy_b(0); }");
+        project
+            .write("main.c", "#include <xy.h>\nint main(void) { return xy_a(0) + xy_b(XY_OK); }");
         for source in ["loader.c", "loader.cpp"] {
             project.ok(&format!(
                 "rocm-gen stub --header inc/xy.h --status-type xy_status --mode loader --library libreal.so {private} -o {source}
@@ -228,6 +229,7 @@ fn a_static_loader_survives_lto() {
                  gcc -O2 -flto=1 -flto-partition=max {STRICT} -Iinc main.c libxy.a -ldl; LD_LIBRARY_PATH=. ./a.out"
             ));
         }
+        project.ok(&format!("g++ -O2 -flto {STRICT} -Iinc -x c++ main.c loader.cpp -ldl"));
     }
 }
 

@@ -70,6 +70,92 @@ fn it_finds_what_direct_linking_finds() {
 }
 
 #[test]
+fn a_shared_loader_with_a_runpath_still_follows_the_programs_rpath() {
+    let project = with_loader("--library libreal.so");
+    project.ok(&library("lib/libreal.so", 1));
+    let printed = project.ok(
+        "cc -shared -fPIC loader.c -ldl -Wl,-rpath,/absent,--enable-new-dtags -o lib/libloader.so
+         cc -Iinc main.c -Llib -lloader -Wl,-rpath,$PWD/lib,--disable-new-dtags; ./a.out",
+    );
+    assert_eq!(printed, "1");
+}
+
+#[test]
+fn a_library_without_the_api_is_refused() {
+    let project = with_loader("--library libreal.so");
+    project.ok(&library("libreal.so", 1));
+    let statements = format!(
+        r#"{CONTROLS} printf("%d%d", xy_loader_open(""), xy_loader_has(0));
+        printf("%d", xy_loader_open("libm.so.6")); printf(" %s ", xy_loader_error()); printf("%d", xy_a());"#
+    );
+    assert_eq!(
+        run_c(&project, &statements, "loader.c"),
+        "000 libm.so.6: it has neither xy_a nor any other function of the API 1"
+    );
+}
+
+#[test]
+fn a_constructor_that_calls_its_own_api_reaches_the_library_that_is_being_opened() {
+    let project = with_loader("--library libreal.so");
+    project.ok(&library("usual/libreal.so", 1));
+    project.write(
+        "chosen.c",
+        "static int seen; int xy_a(void) { return 2; } int xy_new(void) { return seen; }
+         __attribute__((constructor)) static void start(void) { seen = xy_a(); }",
+    );
+    project.write(
+        "main.c",
+        format!(
+            r#"#include <stdio.h>
+            #include <xy.h>
+            {CONTROLS}
+            int main(int count, char** words) {{
+                if(count > 1) xy_a();
+                printf("%d", xy_loader_open("./chosen.so")); printf("%d ", xy_new()); }}"#
+        ),
+    );
+    let printed = project
+        .ok("cc -shared -fPIC chosen.c -o chosen.so; cc -Iinc -rdynamic main.c loader.c -ldl
+                              LD_LIBRARY_PATH=usual ./a.out; ./a.out after-a-failure");
+    assert_eq!(printed, "12 12 ");
+}
+
+#[test]
+fn opening_fails_once_kernels_have_been_registered_without_the_library() {
+    let project = c_api("xy_status xy_a(void);\nvoid** __hipRegisterFatBinary(const void*);");
+    project.write("real.c", "int xy_a(void) { return VALUE; }");
+    project.ok(&library("lib/libreal.so", 1));
+    project.ok("rocm-gen stub --header inc/xy.h --mode loader --library libreal.so -o loader.c");
+    let statements = format!(
+        r#"{CONTROLS} __hipRegisterFatBinary(0); printf("%d ", xy_loader_open("lib/libreal.so")); puts(xy_loader_error());"#
+    );
+    assert_eq!(
+        run_c(&project, &statements, "loader.c"),
+        "0 lib/libreal.so: it is too late, as __hipRegisterFatBinary was called without the library\n"
+    );
+}
+
+#[test]
+fn a_function_that_an_older_hip_lacks_is_not_supported() {
+    let project = Project::new();
+    project.write(
+        "hip/hip_runtime_api.h",
+        "typedef enum { hipSuccess, hipErrorNoDevice = 100, hipErrorNotSupported = 801 } hipError_t;
+         hipError_t hipInit(unsigned); hipError_t hipNew(void);",
+    );
+    project.write("real.c", "int hipInit(void) { return VALUE; }");
+    project.write(
+        "main.c",
+        "#include <stdio.h>\nint hipNew(void); int main(void) { printf(\"%d \", hipNew()); }",
+    );
+    project.ok(&library("libreal.so", 0));
+    let printed = project
+        .ok("rocm-gen stub -q --api hip -I . --mode loader --library libreal.so -o loader.c
+                              cc main.c loader.c -ldl; ./a.out; LD_LIBRARY_PATH=. ./a.out");
+    assert_eq!(printed, "100 801 ");
+}
+
+#[test]
 fn its_error_has_the_reason_for_each_name() {
     let project = with_loader("--library libreal.so.2 --library libreal.so.1");
     project.ok("cc -shared -DVALUE=0 real.c -o libhelper.so

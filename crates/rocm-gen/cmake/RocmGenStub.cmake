@@ -150,9 +150,11 @@ function(rocm_gen_stub_library name)
     add_library(${name} SHARED ${arg_SOURCES})
   endif()
   _rocm_gen_options(reading VERSIONS_FROM)
+  # hip::host, hipcc and CMake's HIP language add libamdhip64 to each link, used or not.
   if(UNIX AND NOT APPLE AND (arg_LOADER OR arg_LINK_LIBRARIES))
-    # hip::host, hipcc and CMake's HIP language add libamdhip64 to each link, used or not.
     target_link_options(${name} PUBLIC "LINKER:--as-needed")
+  elseif(UNIX AND NOT APPLE)
+    target_link_options(${name} PRIVATE "LINKER:--as-needed")
   endif()
   if(arg_LOADER)
     list(TRANSFORM arg_LOADER PREPEND "--library=")

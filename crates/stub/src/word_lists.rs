@@ -18,7 +18,7 @@ pub(crate) const NO_SUCCESS: &[Ending] = &[&["not", "ok"]];
 pub(crate) const FAILURE_ENDINGS: &[&[Ending]] = &[
     &[&["not", "supported"], &["unsupported"], &["notsupported"], &["notsup"], &["enotsup"]],
     &[&["not", "implemented"], &["unimplemented"], &["notimplemented"], &["not", "built", "in"]],
-    &[&["fatal"], &["fatal", "error"], &["fatal", "err"]],
+    &[&["fatal"]], // This one may stand anywhere in the name.
     &[&["internal", "error"], &["error", "internal"]],
     &[&["error"], &["err"], &["failure"], &["failed"], &["fail"]],
 ];
@@ -50,8 +50,14 @@ pub(crate) const ERROR_OBJECTS: &[&str] = &["error", "err", "status", "exception
 /// The words that may follow that one.
 pub(crate) const POINTER_SUFFIXES: &[&str] = &["ptr", "p", "ref", "handle", "s", "st", "struct"];
 
-/// The words of a function that asks a question, and answers by an integer.
-pub(crate) const QUESTIONS: &[&str] = &["is", "has", "can"];
+/// The words of a function that asks a question. "Can" is none, as it is also the name of a bus.
+pub(crate) const QUESTIONS: &[&str] = &["is", "has"];
+
+/// The words before those that make the function a command, as in `xy_set_is_blocking`.
+pub(crate) const COMMANDS: &[&str] = &["set", "get", "put", "mark", "make", "copy", "update"];
+
+/// What a question is about if "no" would report success, as in `xy_has_error`.
+pub(crate) const FAILURES: &[&str] = &["error", "errors", "err", "failed", "failure"];
 
 /// The last word of a type that reports failure. One of four letters or more may end a longer word.
 #[rustfmt::skip]
@@ -62,25 +68,23 @@ pub(crate) const STATUS_TYPES: &[&str] = &[
 /// The words that may follow it.
 pub(crate) const TYPE_SUFFIXES: &[&str] = &["t", "e", "enum", "type"];
 
-/// The words of a parameter that reports failure.
+/// The last word of a parameter that reports failure.
+#[rustfmt::skip]
 pub(crate) const STATUS_PARAMETERS: &[&str] = &[
-    "err",
-    "error",
-    "errcode",
-    "errorcode",
-    "errnum",
-    "errp",
-    "perr",
-    "ierr",
-    "errno",
-    "rc",
-    "retcode",
+    "err", "error", "errcode", "errorcode", "errnum", "errp", "perr", "ierr", "errno", "rc", "retcode",
     "status",
 ];
 
-/// The words that make such a parameter something else, as in `error_offset`.
+/// The words that may follow it.
+pub(crate) const PARAMETER_SUFFIXES: &[&str] =
+    &["code", "ret", "out", "p", "ptr", "return", "result", "value", "val", "no", "number"];
+
+/// The words before it that make such a parameter something else, as in `standard_error`.
 pub(crate) const NO_STATUS_PARAMETERS: &[&str] =
-    &["offset", "pos", "line", "len", "length", "size", "count", "num", "fd"];
+    &["n", "num", "count", "max", "standard", "std", "fd"];
+
+/// How a word ends that has an "s" and still names one thing.
+pub(crate) const SINGULAR_ENDINGS: &[&str] = &["us", "ss", "res", "sts"];
 
 /// How a word ends in the name of a library's own truth value.
 pub(crate) const BOOLEANS: &[&str] = &["bool", "boolean", "bool32"];
@@ -108,3 +112,6 @@ pub(crate) const IMPORT_TABLE_MARKS: &[&str] = &[
 
 /// What follows `NAME_loader_` in the functions by which a program steers a loader.
 pub(crate) const LOADER_FUNCTIONS: [&str; 3] = ["open", "has", "error"];
+
+/// The functions by which a program hands its kernels to a runtime, once and before `main`.
+pub(crate) const REGISTRATIONS: &[&str] = &["__hipRegisterFatBinary", "__cudaRegisterFatBinary"];

@@ -26,10 +26,16 @@ pub(super) const HIP: &[PresetFunction] = &[
     returns("hipGetStreamDeviceId", "-1"),
     returns("hipDrvGetErrorName", "hipErrorInvalidValue"),
     returns("hipDrvGetErrorString", "hipErrorInvalidValue"),
+    runs(
+        "hipCreateChannelDesc",
+        "struct hipChannelFormatDesc made = {x, y, z, w, f}; return made;",
+    ),
     runs("__hipRegisterManagedVar", REGISTER_MANAGED_VARIABLE),
     runs("__gnu_h2f_ieee", HALF_TO_FLOAT),
     runs("__gnu_f2h_ieee", FLOAT_TO_HALF),
 ];
+
+// The bodies below use the names that `amdhip64.h` gives the parameters.
 
 /// Host code reaches a `__managed__` variable through this pointer, with a GPU or without.
 const REGISTER_MANAGED_VARIABLE: &str = "\

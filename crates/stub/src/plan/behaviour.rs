@@ -7,8 +7,8 @@ use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 use super::naming::{
-    means_success, names_a_question, names_a_status_parameter, names_a_status_type,
-    names_an_error_object,
+    asks_for_a_failure, means_success, names_a_question, names_a_status_parameter,
+    names_a_status_type, names_an_error_object, names_several,
 };
 use super::status::{Origin, Status, Statuses, Value, is_boolean, is_negative};
 
@@ -18,6 +18,8 @@ pub(crate) struct Behaviour<'a> {
     /// What it first hands back through its parameters.
     pub stores: Vec<Store<'a>>,
     pub outcome: Outcome<'a>,
+    /// What a loader returns instead if the library is there, and only lacks this function.
+    pub if_lacking: Option<Value<'a>>,
     pub reason: Reason,
     /// Whether it fails by a negative integer or a null pointer, after which callers read `errno`.
     pub sets_errno: bool,
@@ -139,6 +141,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         let sets_errno = match outcome {
             _ if reason == Reason::Preset => false,
             Outcome::Zero => result.pointee().is_some(),
+            Outcome::Return(Value { text: "NULL" | "nullptr", .. }) => true,
             Outcome::Return(Value { literal: Some(literal), .. }) => {
                 is_negative(literal) || (result.pointee().is_some() && literal == "0")
             }
@@ -150,6 +153,13 @@ impl<'p, 'a> Planner<'p, 'a> {
         let mut behaviour = Behaviour {
             stores: Vec::new(),
             outcome,
+            if_lacking: match status {
+                // The preset's value says that there is no GPU.
+                Some(status) if reason == Reason::Status(Origin::Preset) => {
+                    status.not_supported(self.arena)
+                }
+                _ => None,
+            },
             reason,
             sets_errno,
             undecided: if reason == Reason::ResultType && may_succeed {
@@ -198,6 +208,9 @@ impl<'p, 'a> Planner<'p, 'a> {
         }
         match (by_preset, status.zip(failure)) {
             (Some(value), _) => (Outcome::Return(value), Reason::Preset),
+            _ if is_plain_integer(signature.result) && asks_for_a_failure(function.name) => {
+                (Outcome::Return(Value::YES), Reason::AsksAQuestion)
+            }
             (None, Some(_)) if answers_yes_or_no(function, signature) => {
                 (Outcome::Zero, Reason::AsksAQuestion)
             }
@@ -284,13 +297,19 @@ impl<'p, 'a> Planner<'p, 'a> {
             // An integer is mostly a count or an array, even one of the status's type.
             let status = self.statuses.of(target);
             let is_status_enum = target.as_enum().is_some()
-                && status.is_some_and(|status| !status.is_doubtful || !returns_status);
+                && status.is_some_and(|status| !status.is_doubtful || !returns_status)
+                && !name.is_some_and(names_several);
             if !is_status_enum && !name.is_some_and(names_a_status_parameter) {
                 continue;
             }
             let may_succeed =
                 status.is_some() || (!self.trusts_zero && may_be_zero_for_success(target));
-            if let Some(value) = status.and_then(|status| status.failure) {
+            let mut failure = status.and_then(|status| status.failure);
+            if !may_succeed && !returns_status && is_plain_integer(target) && !is_boolean(target) {
+                // Nothing else tells the caller, so the integer is taken to hold the API's status.
+                failure = self.statuses.main.and_then(|main| main.failure?.as_number());
+            }
+            if let Some(value) = failure {
                 behaviour.stores.push(Store { parameter: index, value });
             } else if may_succeed && !returns_status && behaviour.reason != Reason::NamedByOption {
                 behaviour.undecided.get_or_insert(target);
@@ -303,10 +322,13 @@ impl<'p, 'a> Planner<'p, 'a> {
 fn answers_yes_or_no(function: &Symbol<'_>, signature: &Signature<'_>) -> bool {
     let hands_back =
         |parameter: &Parameter<'_>| parameter.ty.pointee().is_some_and(is_writable_scalar);
-    signature.result.as_builtin().is_some_and(Builtin::is_integer)
-        && !is_plainly_status(signature.result)
+    is_plain_integer(signature.result)
         && names_a_question(function.name)
         && !signature.parameters.iter().any(hands_back)
+}
+
+fn is_plain_integer(ty: Type<'_>) -> bool {
+    ty.as_builtin().is_some_and(Builtin::is_integer) && !is_plainly_status(ty)
 }
 
 /// Whether `ty` points to what describes a failure, so that null means success.

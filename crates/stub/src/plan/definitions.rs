@@ -228,7 +228,9 @@ impl<'a> Definitions<'a> {
     }
 
     fn leave_out_variables(&mut self, reason: &str, help: &str, diagnostics: &mut Diagnostics) {
-        let variables = std::mem::take(&mut self.variables);
+        let mut variables = std::mem::take(&mut self.variables);
+        // No header declares what a preset adds, so no program misses it.
+        variables.retain(|definition| !definition.symbol.is_optional);
         let Some(first) = variables.first() else { return };
         let names: Vec<&str> = variables.iter().map(|definition| definition.symbol.name).collect();
         let (noun, verb) =

@@ -4,9 +4,9 @@ use rocm_gen_api::words;
 use rocm_gen_cfront::types::Enumerator;
 
 use crate::word_lists::{
-    BOOLEANS, CAUSE_ENDINGS, CAUSES, ERROR_OBJECTS, FAILURE_ENDINGS, MARKERS, NO_STATUS_PARAMETERS,
-    NO_SUCCESS, NOT_FATAL, NOT_FINAL, POINTER_SUFFIXES, QUESTIONS, STATUS_PARAMETERS, STATUS_TYPES,
-    SUCCESS, TYPE_SUFFIXES,
+    BOOLEANS, CAUSE_ENDINGS, CAUSES, COMMANDS, ERROR_OBJECTS, FAILURE_ENDINGS, FAILURES, MARKERS,
+    NO_STATUS_PARAMETERS, NO_SUCCESS, NOT_FATAL, NOT_FINAL, PARAMETER_SUFFIXES, POINTER_SUFFIXES,
+    QUESTIONS, SINGULAR_ENDINGS, STATUS_PARAMETERS, STATUS_TYPES, SUCCESS, TYPE_SUFFIXES,
 };
 
 fn ends_with(words: &[String], endings: &[&[&str]]) -> bool {
@@ -53,13 +53,34 @@ pub(crate) fn names_a_truth_value(name: &str) -> bool {
 
 /// Whether a function of this name answers yes or no.
 pub(crate) fn names_a_question(name: &str) -> bool {
-    has_any(&words(name), QUESTIONS)
+    let words = words(name);
+    let asking = words.iter().position(|word| QUESTIONS.contains(&word.as_str()));
+    asking.is_some_and(|place| place + 1 < words.len() && !has_any(&words[..place], COMMANDS))
+}
+
+/// Whether a function of this name asks if something has failed.
+pub(crate) fn asks_for_a_failure(name: &str) -> bool {
+    match words(name).as_slice() {
+        [.., asking, subject] => {
+            QUESTIONS.contains(&asking.as_str()) && FAILURES.contains(&subject.as_str())
+        }
+        _ => false,
+    }
 }
 
 /// Whether a parameter of this name is for reporting failure.
 pub(crate) fn names_a_status_parameter(name: &str) -> bool {
     let words = words(name);
-    has_any(&words, STATUS_PARAMETERS) && !has_any(&words, NO_STATUS_PARAMETERS)
+    let last = words.iter().rfind(|word| !PARAMETER_SUFFIXES.contains(&word.as_str()));
+    last.is_some_and(|last| STATUS_PARAMETERS.contains(&last.as_str()))
+        && !has_any(&words, NO_STATUS_PARAMETERS)
+}
+
+/// Whether a parameter of this name is an array, which may be empty or an input.
+pub(crate) fn names_several(name: &str) -> bool {
+    name.ends_with('s')
+        && name.len() > 2
+        && !SINGULAR_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 /// How well a failure suits a stub; the lower the better.
@@ -99,7 +120,11 @@ fn rank(member: &Enumerator<'_>, common: &[String]) -> Option<Rank> {
         kind: FAILURE_ENDINGS.len(),
         word_count: words.len(),
     };
+    let is_fatal = has_any(&words, &["fatal"]) && !rank.is_not_fatal;
     for (kind, endings) in FAILURE_ENDINGS.iter().enumerate() {
+        if is_fatal && endings.contains(&&["fatal"][..]) {
+            return Some(Rank { kind, is_specific: false, ..rank });
+        }
         if let Some(ending) = endings.iter().find(|ending| ends_with(&words, &[ending])) {
             let says_nothing =
                 |word: &String| common.contains(word) || word == "error" || word == "err";
@@ -166,6 +191,10 @@ mod tests {
             );
         }
         assert_eq!(
+            failing(&[("XY_OK", 0), ("XY_ERROR", 1), ("XY_FATAL_IO_ERROR", 2)]),
+            Some("XY_FATAL_IO_ERROR")
+        );
+        assert_eq!(
             failing(&[("XY_OK", 0), ("XY_ERROR_NON_FATAL", 1), ("XY_BAD_FILE", 2)]),
             Some("XY_BAD_FILE")
         );
@@ -199,6 +228,26 @@ mod tests {
             failing(&[("XY_ERROR_IO", -2), ("XY_OK", 0), ("XY_UNSUPPORTED", 1)]),
             Some("XY_ERROR_IO")
         );
+    }
+
+    #[test]
+    fn a_question_is_told_from_a_command() {
+        for name in ["xy_is_open", "xyHasFeature", "g_str_has_prefix"] {
+            assert!(names_a_question(name), "{name}");
+        }
+        for name in ["can_do_start", "xy_set_is_blocking", "xy_send_as_is"] {
+            assert!(!names_a_question(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn status_parameters_are_told_by_their_last_word() {
+        for name in ["errcode_ret", "pErrorCode", "xy_err", "out_status"] {
+            assert!(names_a_status_parameter(name), "{name}");
+        }
+        for name in ["error_rate", "error_cnt", "errUChars", "n_status", "standard_error"] {
+            assert!(!names_a_status_parameter(name), "{name}");
+        }
     }
 
     #[test]

@@ -212,6 +212,9 @@ impl<'a> Writer<'_, 'a> {
             let target = signature.parameters.get(store.parameter)?.ty.pointee()?;
             store.value.text = self.spell(store.value, target, head)?;
         }
+        if let Some(value) = &mut behaviour.if_lacking {
+            value.text = self.spell(*value, signature.result, head)?;
+        }
         match &mut behaviour.outcome {
             Outcome::Return(value) => value.text = self.spell(*value, signature.result, head)?,
             Outcome::StoreStatusName { success, failure, .. } => {

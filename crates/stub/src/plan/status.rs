@@ -34,6 +34,13 @@ impl<'a> From<Expression<'a>> for Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    pub const YES: Self = Self { text: "1", literal: Some("1"), member: None };
+
+    /// The same without its type.
+    pub fn as_number(self) -> Option<Self> {
+        Some(Self { text: self.literal?, member: None, ..self })
+    }
+
     pub fn of_member(found: &Enum<'a>, index: usize, arena: &'a Arena) -> Self {
         let Enumerator { name, value } = found.enumerators()[index];
         Self {
@@ -78,6 +85,13 @@ pub(crate) struct Status<'a> {
     pub is_main: bool,
     /// Whether only a failing member makes it a status, so that it may be data too.
     pub is_doubtful: bool,
+}
+
+impl<'a> Status<'a> {
+    /// The failing value that its enum would have if nobody had given one.
+    pub fn not_supported(&self, arena: &'a Arena) -> Option<Value<'a>> {
+        inferred_failure(self.ty.as_enum()?, arena)
+    }
 }
 
 /// All that is known of an API's status types.
@@ -138,11 +152,11 @@ impl<'a> Statuses<'a> {
         let is_signed = |status: &&Status<'a>| {
             api.target.integer_type(status.ty).is_some_and(|kind| kind.is_signed())
         };
-        let said = statuses
+        let chosen = statuses
             .given
             .iter()
             .filter(|status| status.origin != Origin::Inferred || api.given.status_type.is_some());
-        let mut literals = said.filter(is_signed).filter_map(|status| status.failure?.literal);
+        let mut literals = chosen.filter(is_signed).filter_map(|status| status.failure?.literal);
         statuses.negative = literals.find(|literal| is_negative(literal));
         Ok(statuses)
     }
@@ -154,8 +168,15 @@ impl<'a> Statuses<'a> {
             return given.or(self.inferred.get(&EnumKey::of(found))).copied();
         }
         for typedef in ty.typedefs() {
-            let has_name = |status: &&Status<'a>| matches!(status.ty.kind, TypeKind::Typedef(named) if named.name.text == typedef.name.text);
-            if let Some(status) = self.given.iter().rfind(has_name) {
+            let name = typedef.name.text;
+            let has_name = |status: &&Status<'a>| matches!(status.ty.kind, TypeKind::Typedef(named) if named.name.text == name);
+            // As `gcry_error_t` is another name for `gpg_error_t`.
+            let stands_for_it = |status: &&Status<'a>| {
+                status.ty.typedefs().any(|base| base.name.text == name) && names_a_status_type(name)
+            };
+            if let Some(status) =
+                self.given.iter().rfind(has_name).or(self.given.iter().rfind(stands_for_it))
+            {
                 return Some(*status);
             }
             if names_a_truth_value(typedef.name.text) {

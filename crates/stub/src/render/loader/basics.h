@@ -1,6 +1,8 @@
 #include <errno.h>
 #include <stddef.h>
-#if !defined(_WIN32)
+#if defined(_WIN32)
+#include <stdarg.h>
+#else
 #include <dlfcn.h>
 #endif
 
@@ -57,7 +59,12 @@ extern "C" {
 #define ROCM_GEN_SYMBOL(name) ROCM_GEN_PREFIX #name
 
 typedef void (*rocm_gen_code)(void);
-static const rocm_gen_code rocm_gen_fallbacks[] = {ROCM_GEN_FALLBACKS};
+#define ROCM_GEN_FALLBACK(absent, lacking) \
+    {(rocm_gen_code)rocm_gen_fallback_##absent, (rocm_gen_code)rocm_gen_fallback_##lacking},
+static const struct
+{
+    rocm_gen_code without_library, without_function;
+} rocm_gen_fallbacks[] = {ROCM_GEN_FALLBACKS};
 
 typedef struct
 {
@@ -68,10 +75,7 @@ typedef struct
 
 #ifdef ROCM_GEN_JUMPS
 __attribute__((visibility("hidden"))) extern rocm_gen_function ROCM_GEN_NAME(functions)[];
-__attribute__((visibility("hidden"))) void ROCM_GEN_NAME(bind)(void);
-#define ROCM_GEN_UNBOUND ROCM_GEN_NAME(bind)
 #else
-#define ROCM_GEN_UNBOUND 0
 #define ROCM_GEN_ENTRY(result, name, parameters, arguments, fallback) {0, #name, fallback},
 #define ROCM_GEN_NOTHING(result, name, parameters, arguments, fallback)
 static rocm_gen_function ROCM_GEN_NAME(functions)[] = {
@@ -81,17 +85,45 @@ static rocm_gen_function ROCM_GEN_NAME(functions)[] = {
 /* Its address stands for what was looked for and is not there. */
 static char rocm_gen_absent;
 
-/* Why this thread has last failed to open the library, or to forward a call. */
+/* Why this thread has last failed to open the library, or to forward a call. Each reason follows "; ". */
 static ROCM_GEN_THREAD char rocm_gen_failure[2048];
 
 static ROCM_GEN_RARE void rocm_gen_add_reason(const char* name, const char* reason)
 {
-    char* const text = rocm_gen_failure;
-    const size_t length = ROCM_GEN_C(strlen)(text);
-    if(ROCM_GEN_C(strstr)(text, reason) == NULL || ROCM_GEN_C(strstr)(text, name) == NULL)
-        ROCM_GEN_C(snprintf)(text + length, sizeof rocm_gen_failure - length,
-                             ROCM_GEN_C(strstr)(reason, name) == reason ? "%s%.0s%s" : "%s%s: %s",
-                             length > 0 ? "; " : "", name, reason);
+    const size_t length = ROCM_GEN_C(strlen)(rocm_gen_failure);
+    char* const added = rocm_gen_failure + length;
+    if(ROCM_GEN_C(strstr)(reason, name) == reason)
+        ROCM_GEN_C(snprintf)(added, sizeof rocm_gen_failure - length, "; %s", reason);
+    else
+        ROCM_GEN_C(snprintf)(added, sizeof rocm_gen_failure - length, "; %s: %s", name, reason);
+    /* Two ways of searching may come to the same file. */
+    if(ROCM_GEN_C(strstr)(rocm_gen_failure, added) != added)
+        *added = '\0';
 }
 
-#define ROCM_GEN_LEADS_BACK "it leads back to the loader itself"
+/* A symbol of the loader itself gives `rocm_gen_absent`, as calling it would never end. */
+static void* rocm_gen_find(void* library, const char* symbol, const char* version);
+
+/* The address of the function `name` in `library`; null or `rocm_gen_absent` if it has none. */
+static ROCM_GEN_RARE void* rocm_gen_address(void* library, const char* name)
+{
+    if(library == &rocm_gen_absent)
+        return NULL;
+#define ROCM_GEN_OTHER_NAME(own, symbol, version) \
+    if(ROCM_GEN_C(strcmp)(name, #own) == 0) \
+        return rocm_gen_find(library, symbol, version);
+    ROCM_GEN_OTHER_NAMES(ROCM_GEN_OTHER_NAME)
+    return rocm_gen_find(library, name, NULL);
+}
+
+/* Why `library` cannot be the real one, or null. */
+static ROCM_GEN_RARE const char* rocm_gen_objection(void* library)
+{
+    const rocm_gen_function* function = ROCM_GEN_NAME(functions);
+    void* address = NULL;
+    while(address == NULL && function->name != NULL)
+        address = rocm_gen_address(library, function++->name);
+    if(address == NULL)
+        return "it has neither " ROCM_GEN_FIRST_NAME " nor any other function of the API";
+    return address == &rocm_gen_absent ? "it leads back to the loader itself" : NULL;
+}

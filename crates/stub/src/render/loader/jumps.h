@@ -6,14 +6,15 @@
 
 /* No macro tells of GCC's -masm=intel. But `push 0` is two bytes long in that syntax alone. */
 #if defined(__clang__)
-#define ROCM_GEN_OWN_SYNTAX ""
+#define ROCM_GEN_OWN_SYNTAX ".att_syntax prefix\n"
 #define ROCM_GEN_BUILDS_SYNTAX ""
 #else
 #define ROCM_GEN_OWN_SYNTAX "1: push 0\n.set .Lrocm_gen_push_size, . - 1b\n.att_syntax prefix\n"
 #define ROCM_GEN_BUILDS_SYNTAX ".if .Lrocm_gen_push_size == 2\n.intel_syntax noprefix\n.endif\n"
 #endif
 
-/* XSAVE keeps the whole of each vector register, up to AVX-512's, in at most 2,688 bytes. */
+/* XSAVE keeps the whole of each vector register, up to AVX-512's, in at most 2,688 bytes. CPUID says
+   whether it is there, and is so slow in a virtual machine that its answer is kept. */
 #define ROCM_GEN_BIND \
     "endbr64\n" \
     "pushq %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n" \
@@ -21,7 +22,9 @@
     "pushq %rbx\n.cfi_offset %rbx, -24\n" \
     "pushq %rax\npushq %rcx\npushq %rdx\npushq %rsi\npushq %rdi\npushq %r8\npushq %r9\npushq %r10\n" \
     "subq $2688, %rsp\nandq $-64, %rsp\n" \
-    "movl $1, %eax\ncpuid\nmovl %ecx, %ebx\n" \
+    ".local .Lrocm_gen_features\n.comm .Lrocm_gen_features, 4, 4\n" \
+    "movl .Lrocm_gen_features(%rip), %ebx\ntestl %ebx, %ebx\njnz 5f\n" \
+    "movl $1, %eax\ncpuid\nmovl %ecx, %ebx\nmovl %ecx, .Lrocm_gen_features(%rip)\n5:\n" \
     "btl $27, %ebx\njnc 1f\n" \
     "xorl %eax, %eax\nleaq 512(%rsp), %rdi\nmovl $8, %ecx\nrep stosq\n" \
     "movl $0xe6, %eax\nxorl %edx, %edx\nxsave (%rsp)\njmp 2f\n" \
@@ -72,9 +75,9 @@
 /* The assembler makes each jump and its table entry, several times faster than the compiler would. */
 #define ROCM_GEN_JUMP_NAME ROCM_GEN_SYMBOL(jump_) "\\name"
 __asm__(".macro rocm_gen_jump name, fallback\n"
-        ".data\n1: .quad " ROCM_GEN_SYMBOL(bind) ", 2f, \\fallback\n"
+        ".data\n.Lrocm_gen_entry_\\name: .quad " ROCM_GEN_SYMBOL(bind) ", 2f, \\fallback\n"
         ".section .rodata\n2: .asciz \"\\name\"\n"
-        ".text\n" ROCM_GEN_HIDDEN_FUNCTION(ROCM_GEN_JUMP_NAME) ROCM_GEN_JUMP("1b")
+        ".text\n" ROCM_GEN_HIDDEN_FUNCTION(ROCM_GEN_JUMP_NAME) ROCM_GEN_JUMP(".Lrocm_gen_entry_\\name")
         ".size " ROCM_GEN_JUMP_NAME ", . - " ROCM_GEN_JUMP_NAME "\n"
         ".globl \\name\n" ROCM_GEN_VISIBILITY ".set \\name, " ROCM_GEN_JUMP_NAME "\n"
         ".endm\n"

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::{bodies, opening};
 use crate::SourcePlan;
+use crate::plan::behaviour::Outcome;
 use crate::plan::source::Function;
-use crate::word_lists::LOADER_FUNCTIONS;
+use crate::word_lists::{LOADER_FUNCTIONS, REGISTRATIONS};
 
 /// What only a loader needs to be told.
 pub struct LoaderOptions<'o> {
@@ -64,6 +65,12 @@ pub fn loader(api: &Api<'_>, source: &SourcePlan<'_>, options: &LoaderOptions<'_
     list_for_lto(&mut code, api, source, options);
     code.push("#endif\n\n");
 
+    other_names(&mut code, source);
+    code.push(COMMON_PART);
+    code.finish()
+}
+
+fn other_names(code: &mut Code, source: &SourcePlan<'_>) {
     code.push("/* Those that stand for a symbol with another name, or with a version. */\n");
     code.push("#define ROCM_GEN_OTHER_NAMES(STANDS_FOR)");
     let mut bindings = Code::default();
@@ -85,8 +92,6 @@ pub fn loader(api: &Api<'_>, source: &SourcePlan<'_>, options: &LoaderOptions<'_
         }
     }
     writeln!(code, "\n#define ROCM_GEN_BIND_VERSIONS{}\n", bindings.as_str());
-    code.push(COMMON_PART);
-    code.finish()
 }
 
 fn settings(code: &mut Code, api: &Api<'_>, source: &SourcePlan<'_>, options: &LoaderOptions<'_>) {
@@ -101,44 +106,75 @@ fn settings(code: &mut Code, api: &Api<'_>, source: &SourcePlan<'_>, options: &L
     writeln!(code, "#define ROCM_GEN_PREFIX \"rocm_gen_{name}_\"");
     writeln!(code, "#define ROCM_GEN_IS_PRIVATE {}", u8::from(options.is_private));
     writeln!(code, "#define ROCM_GEN_HAS_HEADER {}", u8::from(source.opening.prelude.is_some()));
-    let first = source.functions.first().and_then(|function| function.link_name.text);
-    writeln!(code, "#define ROCM_GEN_FIRST_SYMBOL {}", Quoted(first.unwrap_or_default()));
+    let mut names = source.functions.iter().map(|function| function.name);
+    writeln!(
+        code,
+        "#define ROCM_GEN_FIRST_NAME {}",
+        Quoted(names.clone().next().unwrap_or_default())
+    );
+    let registration = names.find(|name| REGISTRATIONS.contains(name)).unwrap_or_default();
+    writeln!(code, "#define ROCM_GEN_REGISTRATION {}", Quoted(registration));
     let sonames: Vec<&str> =
         options.libraries.iter().map(|path| path.rsplit('/').next().unwrap_or(path)).collect();
     let note = serde_json::json!([{"feature": name, "priority": "recommended", "soname": sonames}]);
     writeln!(code, "#define ROCM_GEN_NOTE {}\n", Quoted(&note.to_string()));
 }
 
-/// Defines each distinct fallback on one line, and returns the number of each function's.
+/// Defines each distinct fallback on one line, and returns each function's row in their table.
 fn fallbacks(code: &mut Code, source: &SourcePlan<'_>) -> Vec<usize> {
     let language = source.opening.language;
-    let mut numbers = Vec::with_capacity(source.functions.len());
-    let mut by_text: FxHashMap<String, usize> = FxHashMap::default();
+    let mut rows = Vec::with_capacity(source.functions.len());
+    let mut defined = Numbering::default();
+    let mut distinct_rows = Numbering::default();
+    let mut table = Code::default();
     for function in &source.functions {
-        // The caller removes the arguments, so a fallback need not declare those that it ignores.
-        let signature =
-            if function.behaviour.ignores_parameters() && function.signature.convention.is_none() {
-                function.signature.without_parameters()
-            } else {
-                Signature { exceptions: None, ..*function.signature }
-            };
-        let mut statements = Code::default();
-        bodies::statements(&mut statements, function, language);
-        let next = by_text.len();
-        let number =
-            *by_text.entry(signature.declaring("", language) + statements.as_str()).or_insert(next);
-        if number == next {
-            let head = signature.declaring(&format!("rocm_gen_fallback_{number}"), language);
-            writeln!(code, "static {head} {{ {} }}", bodies::on_one_line(&statements));
+        let without_library = define_fallback(code, function, language, &mut defined);
+        let mut without_function = without_library;
+        if let Some(value) = function.behaviour.if_lacking {
+            let mut lacking = function.clone();
+            lacking.behaviour.outcome = Outcome::Return(value);
+            without_function = define_fallback(code, &lacking, language, &mut defined);
         }
-        numbers.push(number);
+        let text = format!(" ROCM_GEN_FALLBACK({without_library}, {without_function})");
+        rows.push(distinct_rows.number(text, |text, _| table.push(text)));
     }
-    code.push("#define ROCM_GEN_FALLBACKS");
-    for number in 0..by_text.len() {
-        write!(code, " (rocm_gen_code)rocm_gen_fallback_{number},");
+    writeln!(code, "#define ROCM_GEN_FALLBACKS{}", table.as_str());
+    rows
+}
+
+fn define_fallback(
+    code: &mut Code,
+    function: &Function<'_>,
+    language: Language,
+    defined: &mut Numbering,
+) -> usize {
+    // The caller removes the arguments, so a fallback need not declare those that it ignores.
+    let signature =
+        if function.behaviour.ignores_parameters() && function.signature.convention.is_none() {
+            function.signature.without_parameters()
+        } else {
+            Signature { exceptions: None, ..*function.signature }
+        };
+    let mut statements = Code::default();
+    bodies::statements(&mut statements, function, language);
+    defined.number(signature.declaring("", language) + statements.as_str(), |_, number| {
+        let head = signature.declaring(&format!("rocm_gen_fallback_{number}"), language);
+        writeln!(code, "static {head} {{ {} }}", bodies::on_one_line(&statements));
+    })
+}
+
+/// Gives equal texts the same number.
+#[derive(Default)]
+struct Numbering(FxHashMap<String, usize>);
+
+impl Numbering {
+    fn number(&mut self, text: String, if_new: impl FnOnce(&str, usize)) -> usize {
+        let next = self.0.len();
+        *self.0.entry(text).or_insert_with_key(|text| {
+            if_new(text, next);
+            next
+        })
     }
-    code.push("\n");
-    numbers
 }
 
 /// The name that the loader defines. One that MSVC has mangled comes from the header's declaration.
@@ -179,21 +215,24 @@ fn list_for_lto(
    counts as that, yet is never emitted. Clang reads the assembly itself. */
 #if !defined(__clang__)
 #pragma GCC visibility push({visibility})
+#pragma GCC diagnostic push
 #ifdef __cplusplus
 extern "C" {{
+#else
+#pragma GCC diagnostic ignored "-Wstrict-prototypes"
 #endif
 "#
     );
-    let mut by_type: FxHashMap<String, usize> = FxHashMap::default();
+    // LTO warns unless the result agrees with the callers'. With no prototype, it compares no more.
+    let any_parameters = if language == Language::C { "()" } else { "(...)" };
+    let mut types = Numbering::default();
     for (index, function) in source.functions.iter().enumerate() {
-        // LTO warns unless the type agrees with the callers'.
-        let signature = Signature { exceptions: None, ..*function.signature };
-        let next = by_type.len();
-        let number = *by_type.entry(signature.declaring_unnamed("", language)).or_insert(next);
+        let result = function.signature.result.unqualified();
+        let number = types.number(result.spelling(language), |_, number| {
+            let declarator = format!("rocm_gen_type_{number}{any_parameters}");
+            write!(code, "typedef {}; ", result.declaring(&declarator, language));
+        });
         let (ty, name) = (format!("rocm_gen_type_{number}"), row_name(function));
-        if number == next {
-            write!(code, "typedef {}; ", signature.declaring_unnamed(&ty, language));
-        }
         write!(
             code,
             r#"static {ty} {prefix}_to_{index} __attribute__((weakref("{prefix}_jump_{name}"))); "#
@@ -203,7 +242,7 @@ extern "C" {{
             r#"{ty} rocm_gen_listed_{index} __asm__("{name}") __attribute__((used, alias("{prefix}_to_{index}")));"#
         );
     }
-    code.push("#ifdef __cplusplus\n}\n#endif\n#pragma GCC visibility pop\n#endif\n");
+    code.push("#ifdef __cplusplus\n}\n#endif\n#pragma GCC diagnostic pop\n#pragma GCC visibility pop\n#endif\n");
 }
 
 /// Adds a function to `rows`. A result that cannot simply stand before a name gets a typedef in `code`.

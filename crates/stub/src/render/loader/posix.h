@@ -17,13 +17,14 @@ typedef struct
 #if defined(__GLIBC__)
 typedef struct
 {
+    char* name;
+    unsigned flags;
+} rocm_gen_folder;
+typedef struct
+{
     size_t size;
     unsigned count;
-    struct
-    {
-        char* name;
-        unsigned flags;
-    } folders[1];
+    rocm_gen_folder first; /* The others follow. */
 } rocm_gen_search_path;
 enum
 {
@@ -56,7 +57,6 @@ static ROCM_GEN_RARE void* rocm_gen_module_of(const void* address)
 #endif
 }
 
-/* A symbol of the loader itself counts as absent, as calling it would never end. */
 static ROCM_GEN_RARE void* rocm_gen_find(void* library, const char* symbol, const char* version)
 {
     void* const address = version != NULL ? rocm_gen_dlvsym(library, symbol, version) : dlsym(library, symbol);
@@ -71,11 +71,13 @@ static ROCM_GEN_RARE void* rocm_gen_try(const char* path, int flags)
 {
     /* As in direct linking, a symbol that the library lacks matters only once it is called. */
     void* const library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | flags);
-    const char* const reason = dlerror();
-    if(library != NULL && rocm_gen_find(library, ROCM_GEN_FIRST_SYMBOL, NULL) != &rocm_gen_absent)
+    const char* const reason = library == NULL ? dlerror() : rocm_gen_objection(library);
+    if(library != NULL && reason == NULL)
         return library;
-    if(flags == 0)
-        rocm_gen_add_reason(path, library == NULL && reason != NULL ? reason : ROCM_GEN_LEADS_BACK);
+    if(flags == 0 && reason != NULL)
+        rocm_gen_add_reason(path, reason);
+    if(library != NULL)
+        dlclose(library);
     return NULL;
 }
 
@@ -92,26 +94,36 @@ static ROCM_GEN_RARE rocm_gen_search_path* rocm_gen_folders_of(void* module)
     return whole;
 }
 
+/* The folder that has `after` others behind it in `path`, or else "". */
+static ROCM_GEN_RARE const char* rocm_gen_from_end(const rocm_gen_search_path* path, size_t after)
+{
+    return path != NULL && after < path->count ? (&path->first)[path->count - 1 - after].name : "";
+}
+
 /* dlopen goes by the RUNPATH of its caller, which may be a shared loader or a sanitizer. So this looks
-   in the folders of `module`, up to those that the C library has too. Those come after ld.so's cache. */
+   in the folders of `module`. It leaves the last ones to dlopen, which knows ld.so's cache too: those
+   that the C library and the loader have as well. */
 static ROCM_GEN_RARE void* rocm_gen_search(void* module, const char* name)
 {
-    rocm_gen_search_path* const own = rocm_gen_folders_of(module);
-    rocm_gen_search_path* const usual = rocm_gen_folders_of(dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD));
+    rocm_gen_search_path* const folders = rocm_gen_folders_of(module);
+    rocm_gen_search_path* const of_libc = rocm_gen_folders_of(dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD));
+    rocm_gen_search_path* const of_loader = rocm_gen_folders_of(rocm_gen_module_of(&rocm_gen_absent));
     void* library = NULL;
     char path[4096];
-    size_t index, count = own != NULL && usual != NULL ? own->count : 0;
-    while(count > 0 && usual->count > 0
-          && __builtin_strcmp(own->folders[count - 1].name, usual->folders[--usual->count].name) == 0)
-        --count;
-    for(index = 0; index < count && library == NULL; ++index)
+    size_t usual = 0, left = folders != NULL ? folders->count : 0;
+    while(usual < left
+          && __builtin_strcmp(rocm_gen_from_end(folders, usual), rocm_gen_from_end(of_libc, usual)) == 0
+          && __builtin_strcmp(rocm_gen_from_end(folders, usual), rocm_gen_from_end(of_loader, usual)) == 0)
+        ++usual;
+    for(; left > usual && library == NULL; --left)
     {
-        __builtin_snprintf(path, sizeof path, "%s/%s", own->folders[index].name, name);
+        __builtin_snprintf(path, sizeof path, "%s/%s", rocm_gen_from_end(folders, left - 1), name);
         if(rocm_gen_access(path, 0) == 0)
             library = rocm_gen_try(path, 0);
     }
-    __builtin_free(own);
-    __builtin_free(usual);
+    __builtin_free(folders);
+    __builtin_free(of_libc);
+    __builtin_free(of_loader);
     return library;
 }
 #endif

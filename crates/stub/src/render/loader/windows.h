@@ -4,7 +4,8 @@ struct HINSTANCE__;
 #define ROCM_GEN_SYSTEM(result) __declspec(dllimport) result __stdcall
 ROCM_GEN_SYSTEM(struct HINSTANCE__*) LoadLibraryExA(const char*, void*, unsigned long);
 ROCM_GEN_SYSTEM(int) FreeLibrary(struct HINSTANCE__*);
-ROCM_GEN_SYSTEM(rocm_gen_code) GetProcAddress(struct HINSTANCE__*, const char*);
+typedef ptrdiff_t(__stdcall* rocm_gen_procedure)();
+ROCM_GEN_SYSTEM(rocm_gen_procedure) GetProcAddress(struct HINSTANCE__*, const char*);
 ROCM_GEN_SYSTEM(int) GetModuleHandleExA(unsigned long, const char*, struct HINSTANCE__**);
 ROCM_GEN_SYSTEM(unsigned long) GetEnvironmentVariableA(const char*, char*, unsigned long);
 ROCM_GEN_SYSTEM(unsigned long) GetFullPathNameA(const char*, unsigned long, char*, char**);
@@ -13,7 +14,7 @@ ROCM_GEN_SYSTEM(int) MultiByteToWideChar(unsigned, unsigned long, const char*, i
 ROCM_GEN_SYSTEM(void*) AddDllDirectory(const wchar_t*);
 ROCM_GEN_SYSTEM(int) RemoveDllDirectory(void*);
 ROCM_GEN_SYSTEM(unsigned long)
-FormatMessageA(unsigned long, const void*, unsigned long, unsigned long, char*, unsigned long, void*);
+FormatMessageA(unsigned long, const void*, unsigned long, unsigned long, char*, unsigned long, va_list*);
 ROCM_GEN_SYSTEM(unsigned long) GetLastError(void);
 ROCM_GEN_SYSTEM(void) SetLastError(unsigned long);
 #endif
@@ -31,7 +32,6 @@ enum
 #define ROCM_GEN_RESTORE_ERRORS errno = saved_errno; SetLastError(saved_error)
 #define rocm_gen_close(library) FreeLibrary((struct HINSTANCE__*)(library))
 
-/* A symbol of the loader itself counts as absent, as calling it would never end. */
 static ROCM_GEN_RARE void* rocm_gen_find(void* library, const char* symbol, const char* version)
 {
     void* const address = (void*)(size_t)GetProcAddress((struct HINSTANCE__*)library, symbol);
@@ -39,6 +39,17 @@ static ROCM_GEN_RARE void* rocm_gen_find(void* library, const char* symbol, cons
     GetModuleHandleExA(rocm_gen_by_address, (const char*)address, &found);
     GetModuleHandleExA(rocm_gen_by_address, &rocm_gen_absent, &own);
     return address != NULL && found == own ? &rocm_gen_absent : address;
+}
+
+/* Whether Windows has filled a buffer of this size, by the length that it has returned. */
+#define ROCM_GEN_FITS(length, size) ((unsigned long)(length) - 1 < (size) - 1)
+
+static ROCM_GEN_RARE int rocm_gen_is_there(const char* name, unsigned long flags)
+{
+    struct HINSTANCE__* const data = LoadLibraryExA(name, NULL, flags | rocm_gen_as_data);
+    if(data != NULL)
+        FreeLibrary(data);
+    return data != NULL;
 }
 
 /* Direct linking looks on PATH too, for the DLL and for those that it needs. No flag asks for that
@@ -49,14 +60,10 @@ static ROCM_GEN_RARE void* rocm_gen_load_with_path(const char* name, unsigned lo
     wchar_t wide[4096];
     void* added[256];
     size_t count = 0;
-    struct HINSTANCE__* library = LoadLibraryExA(name, NULL, flags | rocm_gen_as_data);
-    int is_located = library != NULL && FreeLibrary(library);
-    char* next = folders;
-    unsigned long error = GetEnvironmentVariableA("PATH", folders, sizeof folders);
-    if(error == 0 || error >= sizeof folders)
-        folders[0] = '\0';
-    library = LoadLibraryExA(name, NULL, flags);
-    error = GetLastError();
+    int is_located = rocm_gen_is_there(name, flags);
+    char* next = ROCM_GEN_FITS(GetEnvironmentVariableA("PATH", folders, sizeof folders), sizeof folders) ? folders : NULL;
+    struct HINSTANCE__* library = LoadLibraryExA(name, NULL, flags);
+    unsigned long error = GetLastError();
     while(library == NULL && next != NULL && count < sizeof added / sizeof *added)
     {
         char* const folder = next;
@@ -68,7 +75,7 @@ static ROCM_GEN_RARE void* rocm_gen_load_with_path(const char* name, unsigned lo
            || (added[count] = AddDllDirectory(wide)) == NULL)
             continue;
         ++count;
-        if(!is_located && SearchPathA(folder, name, ".dll", sizeof path, path, NULL) - 1 < sizeof path - 1)
+        if(!is_located && ROCM_GEN_FITS(SearchPathA(folder, name, ".dll", sizeof path, path, NULL), sizeof path))
         {
             name = path;
             is_located = 1;
@@ -89,16 +96,21 @@ static ROCM_GEN_RARE void* rocm_gen_open(const char* name)
 {
     char text[4096] = "";
     const int is_path = ROCM_GEN_C(strpbrk)(name, "/\\") != NULL
-                        && GetFullPathNameA(name, sizeof text, text, NULL) - 1 < sizeof text - 1;
+                        && ROCM_GEN_FITS(GetFullPathNameA(name, sizeof text, text, NULL), sizeof text);
     void* const library = is_path ? rocm_gen_load_with_path(text, rocm_gen_safe_folders | rocm_gen_own_folder)
                                   : rocm_gen_load_with_path(name, rocm_gen_safe_folders);
-    unsigned long length;
-    if(library != NULL && rocm_gen_find(library, ROCM_GEN_FIRST_SYMBOL, NULL) != &rocm_gen_absent)
+    const char* reason = text;
+    if(library == NULL)
+    {
+        unsigned long length = FormatMessageA(rocm_gen_system_text, NULL, GetLastError(), 0, text, sizeof text, NULL);
+        while(length > 0 && text[length - 1] == ' ')
+            --length;
+        text[length] = '\0';
+    }
+    else if((reason = rocm_gen_objection(library)) == NULL)
         return library;
-    length = FormatMessageA(rocm_gen_system_text, NULL, GetLastError(), 0, text, sizeof text, NULL);
-    while(length > 0 && text[length - 1] == ' ')
-        --length;
-    text[length] = '\0';
-    rocm_gen_add_reason(name, library != NULL ? ROCM_GEN_LEADS_BACK : text);
+    else
+        rocm_gen_close(library);
+    rocm_gen_add_reason(name, reason);
     return NULL;
 }
