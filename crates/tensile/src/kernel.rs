@@ -9,8 +9,8 @@ use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::limits::NAME_LENGTH;
 use sha2::{Digest, Sha256};
 
-use crate::marker::Summary;
-use crate::pair::Both;
+use crate::format::marker::Summary;
+use crate::format::pair::Both;
 
 /// Tensile's bound on a file's stem, and how much of a longer name it keeps.
 const LONGEST_STEM: usize = 64;

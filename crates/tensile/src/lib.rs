@@ -19,34 +19,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod addition;
 mod append;
-mod assign;
-mod contents;
 mod error;
+mod format;
 mod input;
 mod kernel;
-mod known;
 mod layout;
-mod marker;
 mod merge;
-mod migration;
-mod pair;
-mod pending;
-mod replaced;
-mod scan;
-mod separate;
 mod spool;
 mod state;
-mod writers;
+mod version1;
 
 pub use append::Appender;
-pub use assign::Assignment;
+pub use append::pending::{AppendTarget, PendingAppend};
 pub use error::Error;
+pub use format::pair::Pair;
 pub use input::Input;
 pub use kernel::{Kernel, Kind};
 pub use layout::Layout;
+pub use merge::assign::Assignment;
 pub use merge::{Merge, StagedMerge};
-pub use pair::Pair;
-pub use pending::{AppendTarget, PendingAppend};
 pub use state::lock::Waiting;

@@ -9,8 +9,8 @@ use tempfile::SpooledTempFile;
 
 use crate::Kernel;
 use crate::error::At;
+use crate::format::pair::{Both, Side};
 use crate::kernel::Label;
-use crate::pair::{Both, Side};
 
 const BYTES_IN_MEMORY: usize = 4 << 20;
 

@@ -7,9 +7,7 @@ mod records;
 mod seen;
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::{Batch, output_is_input};

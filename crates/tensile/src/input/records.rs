@@ -9,9 +9,7 @@ use std::sync::Arc;
 use memchr::{memchr_iter, memrchr};
 use rocm_gen_parse::limits::RECORD_SIZE;
 use rocm_gen_parse::{Diagnostic, Diagnostics, source, spelling};
-use serde::de::{
-    IgnoredAny, MapAccess, Visitor, {self},
-};
+use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Parsed;

@@ -7,8 +7,8 @@ use rocm_gen_parse::limits::KERNEL_LIST;
 use rocm_gen_parse::{Diagnostic, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::format::pair::{Both, is_shared_stem};
 use crate::kernel::Label;
-use crate::pair::{Both, is_shared_stem};
 
 /// What a kernel counts against the limit, besides its name and group.
 const COST_OF_KERNEL: usize = 100;

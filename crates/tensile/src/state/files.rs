@@ -1,11 +1,7 @@
 //! The names of the state files, and how each is read and replaced.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::{Batch, TEMPORARY_PREFIX, while_in_use};

@@ -9,13 +9,11 @@ use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::files::{
-    INVENTORY, VERSION, {self},
-};
+use super::files::{self, INVENTORY, VERSION};
 use crate::error::{At, if_present};
+use crate::format::pair::Both;
 use crate::kernel::check_pair_stem;
-use crate::migration::AsMerged;
-use crate::pair::Both;
+use crate::version1::AsMerged;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Inventory {

@@ -4,12 +4,8 @@
 //! journal is removed. Whoever finds one completes the append if it had begun. Completing never has
 //! to guess which text is ours to cut, as undoing would.
 
-use std::fs::{
-    File, OpenOptions, {self},
-};
-use std::io::{
-    BufRead, BufReader, Read, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::while_in_use;
@@ -17,15 +13,13 @@ use rocm_gen_parse::{Diagnostic, Shown};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::files::{
-    BUFFER_SIZE, JOURNAL, VERSION, {self},
-};
+use super::files::{self, BUFFER_SIZE, JOURNAL, VERSION};
 use crate::error::{At, DISCARD_HELP, if_present};
+use crate::format::marker::PREFIX;
+use crate::format::pair::{Both, Pair, Side};
+use crate::format::scan::{lacks_line_break, length_of, line_at, read_range};
 use crate::kernel::check_stem;
-use crate::marker::PREFIX;
-use crate::migration;
-use crate::pair::{Both, Pair, Side};
-use crate::scan::{lacks_line_break, length_of, line_at, read_range};
+use crate::version1;
 
 /// A kill ends a write between two pages, and every page size is a multiple of this.
 const PAGE: u64 = 4096;
@@ -42,7 +36,7 @@ struct Heading {
     before: Option<Both<u64>>,
     /// The kernels of a journal of version 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    entries: Vec<migration::Entry>,
+    entries: Vec<version1::Entry>,
 }
 
 struct Journal {
@@ -252,7 +246,7 @@ impl Journal {
             }
         }
         if !self.heading.entries.is_empty() {
-            migration::extend_index(&self.pair, &self.heading.entries)?;
+            version1::extend_index(&self.pair, &self.heading.entries)?;
         }
         match progress.source {
             Progress::EndsAfter(written @ 1..) => self.write_rest(Side::Source, written)?,

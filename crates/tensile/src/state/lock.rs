@@ -7,9 +7,7 @@ use std::{fs, io};
 use rocm_gen_output::{Batch, LockFile, Report, TEMPORARY_PREFIX, is_read_only};
 use rocm_gen_parse::Diagnostic;
 
-use super::files::{
-    LOCK, {self},
-};
+use super::files::{self, LOCK};
 use super::{journal, renames};
 use crate::Error;
 use crate::error::At;

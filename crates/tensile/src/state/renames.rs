@@ -8,9 +8,7 @@ use rocm_gen_output::{Step, while_in_use};
 use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use super::files::{
-    RENAMES, VERSION, {self},
-};
+use super::files::{self, RENAMES, VERSION};
 use crate::error::{At, if_present};
 
 #[derive(Default, Serialize, Deserialize)]

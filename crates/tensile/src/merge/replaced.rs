@@ -10,14 +10,14 @@ use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 use crate::Error;
-use crate::contents::Contents;
 use crate::error::{At, DISCARD_HELP, if_present};
+use crate::format::contents::Contents;
+use crate::format::marker::Writer;
+use crate::format::pair::{Pair, Side, is_shared_stem};
+use crate::format::scan::read_range;
 use crate::input::Findings;
-use crate::marker::Writer;
-use crate::migration::UnmarkedLines;
-use crate::pair::{Pair, Side, is_shared_stem};
-use crate::scan::read_range;
 use crate::state::inventory::{CopiedHeader, Inventory};
+use crate::version1::UnmarkedLines;
 
 /// Tensile's includes follow a licence of about 1,500 bytes.
 const PREAMBLE_LENGTH: u64 = 8192;

@@ -1,9 +1,7 @@
 //! Reads the markers of one file, and passes over the kernels' texts between them.
 
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Read, Seek, SeekFrom, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,8 +10,8 @@ use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{At, if_present};
-use crate::marker::{Marker, PREFIX, Roll, Writer, closes, is_old_banner};
-use crate::pair::{Both, Pair, Side};
+use crate::format::marker::{Marker, PREFIX, Roll, Writer, closes, is_old_banner};
+use crate::format::pair::{Both, Pair, Side};
 
 /// A header is read whole. In a source, the markers lie far apart.
 const BUFFER_SIZES: Both<usize> = Both { source: 4 << 10, header: 64 << 10 };

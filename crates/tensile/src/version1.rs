@@ -4,13 +4,9 @@
 //! its line ends. The first merge writes markers, and ends the need for all this.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{
-    File, OpenOptions, {self},
-};
+use std::fs::{self, File, OpenOptions};
 use std::hash::Hasher;
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::words::counted;
@@ -19,10 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use twox_hash::{XxHash3_64, XxHash3_128};
 
-use crate::contents::{Contents, Presence};
 use crate::error::{At, DISCARD_HELP, if_present};
-use crate::pair::{Both, Pair, Side};
-use crate::scan::{Scan, line_at, read_range};
+use crate::format::contents::{Contents, Presence};
+use crate::format::pair::{Both, Pair, Side};
+use crate::format::scan::{Scan, line_at, read_range};
 use crate::state::files;
 
 fn line_digest(line: &[u8]) -> u64 {

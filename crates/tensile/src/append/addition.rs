@@ -1,16 +1,14 @@
 //! The text that one append adds to one file.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use rocm_gen_parse::Diagnostic;
 
+use crate::append::known::Known;
+use crate::format::marker::{Frame, Marker, Roll, Writer};
+use crate::format::pair::Side;
+use crate::format::scan::{lacks_line_break, length_of};
 use crate::kernel::Label;
-use crate::known::Known;
-use crate::marker::{Frame, Marker, Roll, Writer};
-use crate::pair::Side;
-use crate::scan::{lacks_line_break, length_of};
 use crate::spool::Spool;
 
 pub(crate) struct Addition<'a> {

@@ -1,15 +1,20 @@
 //! Adds kernels to one pair, under the folder's lock.
 
+mod addition;
+mod known;
+pub(crate) mod pending;
+mod separate;
+
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::addition::Addition;
-use crate::contents::{Contents, Presence};
+use crate::append::addition::Addition;
+use crate::append::known::{ABSENT, Known, other_text};
+use crate::format::contents::{Contents, Presence};
+use crate::format::pair::{Both, Side};
 use crate::input::Seen;
 use crate::kernel::Label;
-use crate::known::{ABSENT, Known, other_text};
-use crate::pair::{Both, Side};
 use crate::spool::Spool;
 use crate::state::journal;
 use crate::state::lock::Lock;

@@ -6,10 +6,11 @@ use rocm_gen_output::{Batch, Mode, existing_ancestor};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 
-use crate::pair::Side;
+use super::separate;
+use crate::format::pair::Side;
 use crate::spool::Spool;
 use crate::state::files;
-use crate::{Appender, Error, Input, Pair, Waiting, separate};
+use crate::{Appender, Error, Input, Pair, Waiting};
 
 /// Where an append puts its kernels.
 #[derive(Clone, Debug)]
@@ -58,7 +59,7 @@ impl AppendTarget {
         match &self {
             Self::Pair(pair) => pairs.push(pair.clone()),
             Self::OwnPairs(_) => {
-                crate::writers::refuse_too_many_pairs(spool.labels.len())?;
+                crate::merge::writers::refuse_too_many_pairs(spool.labels.len())?;
                 for label in &spool.labels {
                     pairs.push(Pair::new(folder, &label.own_stem()));
                 }

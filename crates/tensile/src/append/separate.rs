@@ -5,13 +5,13 @@ use std::path::Path;
 use rocm_gen_output::{Batch, Mode};
 use rocm_gen_parse::Diagnostics;
 
-use crate::contents::Presence;
-use crate::known::{Known, other_text};
-use crate::marker::Writer;
-use crate::pair::Side;
+use crate::append::known::{Known, other_text};
+use crate::format::contents::Presence;
+use crate::format::marker::Writer;
+use crate::format::pair::Side;
+use crate::format::writer::FileWriter;
 use crate::spool::Spool;
 use crate::state::lock::Lock;
-use crate::writers::FileWriter;
 use crate::{Error, Pair, Waiting};
 
 /// Writes the files that are missing, all or none, and returns for how many kernels it did.

@@ -1,58 +1,23 @@
-//! Files that are written from their start.
+//! The pairs of one merge, while they are being written.
 
 use std::collections::VecDeque;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
-use rocm_gen_output::{Batch, Draft};
+use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::limits::PAIRS;
 
+use crate::format::marker::Writer;
+use crate::format::pair::{Both, Pair, Side};
+use crate::format::writer::FileWriter;
 use crate::kernel::Label;
-use crate::marker::{Frame, Roll, Writer};
-use crate::pair::{Both, Pair, Side};
 
 /// More pairs than this are closed between writes, to stay clear of the limit on open files.
 const MOST_OPEN_PAIRS: usize = 64;
 
 pub(crate) fn refuse_too_many_pairs(count: usize) -> Result<(), Diagnostic> {
     if count > PAIRS.value { Err(Diagnostic::error(PAIRS.exceeded())) } else { Ok(()) }
-}
-
-pub(crate) struct FileWriter {
-    side: Side,
-    draft: Draft,
-    length: u64,
-    roll: Roll,
-}
-
-impl FileWriter {
-    pub fn start(pair: &Pair, side: Side, batch: &mut Batch) -> Result<Self, Diagnostic> {
-        let draft = batch.draft(&pair.path(side))?;
-        let mut writer = Self { side, draft, length: 0, roll: Roll::default() };
-        writer.write(pair.preamble(side).as_bytes())?;
-        Ok(writer)
-    }
-
-    pub fn add(&mut self, writer: Writer, kernel: &Label, text: &[u8]) -> Result<(), Diagnostic> {
-        let Frame { before, after } = Frame::new(writer, &kernel.name, kernel.texts[self.side]);
-        self.roll.add(writer, &kernel.name);
-        self.write(before.as_bytes())?;
-        self.write(text)?;
-        self.write(after.as_bytes())
-    }
-
-    pub fn finish(mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
-        if self.side == Side::Source {
-            self.write(self.roll.seal(self.length).as_bytes())?;
-        }
-        batch.add_draft(self.draft)
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        self.length += bytes.len() as u64;
-        self.draft.write(bytes)
-    }
 }
 
 /// The pairs of one merge, while they are being written.

@@ -2,11 +2,11 @@
 
 use rocm_gen_parse::{Diagnostic, Shown};
 
-use crate::contents::{Contents, Presence};
+use crate::format::contents::{Contents, Presence};
+use crate::format::pair::{Both, Pair, Side};
 use crate::kernel::Label;
-use crate::migration::UnmarkedKernels;
-use crate::pair::{Both, Pair, Side};
 use crate::spool::Spool;
+use crate::version1::UnmarkedKernels;
 
 pub(crate) const ABSENT: Both<Presence> =
     Both { source: Presence::Absent, header: Presence::Absent };

@@ -2,12 +2,10 @@
 
 use rocm_gen_parse::Diagnostic;
 
+use crate::format::marker::{self, Writer};
+use crate::format::pair::{Both, Pair, Side};
+use crate::format::scan::{Marked, Scan, length_of, read_range};
 use crate::kernel::Label;
-use crate::marker::{
-    Writer, {self},
-};
-use crate::pair::{Both, Pair, Side};
-use crate::scan::{Marked, Scan, length_of, read_range};
 
 /// Whether a file has a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

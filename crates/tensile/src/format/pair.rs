@@ -9,7 +9,7 @@ use rocm_gen_parse::{Diagnostic, folder};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, if_present};
-use crate::marker::BANNER;
+use crate::format::marker::BANNER;
 
 /// One of the two files of a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

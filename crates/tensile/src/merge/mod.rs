@@ -1,22 +1,26 @@
 //! Writes all the pairs of a folder in one pass over the kernels, in bounded memory.
 
+pub(crate) mod assign;
+mod replaced;
+pub(crate) mod writers;
+
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::{Batch, Mode, Report};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 
-use crate::assign::{Assigner, Placement};
+use crate::format::pair::Side;
 use crate::kernel::check_pair_stem;
-use crate::migration::UnmarkedLines;
-use crate::pair::Side;
-use crate::replaced::Replacement;
+use crate::merge::assign::{Assigner, Placement};
+use crate::merge::replaced::Replacement;
+use crate::merge::writers::Writers;
 use crate::spool::Spool;
 use crate::state::files;
 use crate::state::inventory::Inventory;
 use crate::state::lock::Lock;
-use crate::writers::Writers;
-use crate::{Assignment, Error, Input, Layout, Pair, Waiting, migration};
+use crate::version1::UnmarkedLines;
+use crate::{Assignment, Error, Input, Layout, Pair, Waiting, version1};
 
 /// What a merge is to do.
 pub struct Merge<'m> {
@@ -163,7 +167,7 @@ impl StagedMerge {
     pub fn commit(self) -> Result<Report, Error> {
         let Some(lock) = &self.lock else { return Ok(self.batch.commit()?) };
         let report = lock.commit(self.batch)?;
-        migration::remove_needless_indexes(&self.folder);
+        version1::remove_needless_indexes(&self.folder);
         Ok(report)
     }
 }
