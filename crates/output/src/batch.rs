@@ -1,8 +1,7 @@
 //! The files of one run.
 
-use std::fs::{
-    OpenOptions, {self},
-};
+use std::collections::BTreeSet;
+use std::fs::{self, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,17 +9,12 @@ use std::time::{Duration, SystemTime};
 use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::{Diagnostic, Shown};
 
-use crate::clashes::{
-    Claimed, {self},
-};
-use crate::commit::{
-    Finished, Outcome, Step, {self},
-};
-use crate::depfile::{
-    DepfileFormat, {self},
-};
+use crate::clashes::{self, Claim};
+use crate::commit::{self, Finished, Obsolete, Outcome, Step};
+use crate::depfile::{self, DepfileFormat};
 use crate::place::{Place, RealFolders, existing_ancestor, locate};
-use crate::{Draft, LockFile, Mode, is_read_only, unwritable};
+use crate::temporary::clear_leftovers;
+use crate::{Draft, LockFile, Mode, Uninterrupted, is_read_only, unwritable};
 
 /// It exists beside the first output only while a run replaces several files.
 const LOCK_NAME: &str = ".rocm-gen.lock";
@@ -47,7 +41,7 @@ pub struct Batch {
     absent: Vec<PathBuf>,
     products: Vec<Finished>,
     records: Vec<Finished>,
-    obsolete: Vec<PathBuf>,
+    obsolete: Vec<Obsolete>,
     reserved: Vec<PathBuf>,
     stamp: Option<PathBuf>,
     locked_folder: Option<LockedFolder>,
@@ -115,17 +109,21 @@ impl Batch {
     /// [`Batch::add_draft`].
     pub fn draft(&mut self, path: &Path) -> Result<Draft, Diagnostic> {
         let place = locate(path).map_err(|error| unwritable(path, &error))?;
-        let staging = match (&place, &self.locked_folder) {
-            // A link may lead to another file system, to which nothing can be renamed.
-            (Place::File { destination, .. }, Some(locked))
-                if self.real_folders.real_path(destination).starts_with(&locked.real) =>
-            {
-                locked.staging.clone()
-            }
-            (Place::File { destination, .. }, _) => existing_ancestor(destination).to_owned(),
+        let staging = match &place {
+            Place::File { destination, .. } => self.staging_for(destination),
             _ => PathBuf::new(),
         };
         Ok(Draft::new(path, place, staging, self.mode))
+    }
+
+    fn staging_for(&mut self, destination: &Path) -> PathBuf {
+        match &self.locked_folder {
+            // A link may lead to another file system, to which nothing can be renamed.
+            Some(locked) if self.real_folders.real_path(destination).starts_with(&locked.real) => {
+                locked.staging.clone()
+            }
+            _ => existing_ancestor(destination).to_owned(),
+        }
     }
 
     /// Adds a file that was written piece by piece.
@@ -136,7 +134,22 @@ impl Batch {
 
     /// Adds a file that an earlier run generated and this one removes. A check fails on it.
     pub fn add_obsolete(&mut self, path: PathBuf) {
-        self.obsolete.push(path);
+        let staging = self.staging_for(&path);
+        self.obsolete.push(Obsolete { path, staging });
+    }
+
+    /// The files so far that would lose text: what is there is not how their new content starts.
+    pub fn files_that_lose_text(&self) -> BTreeSet<&Path> {
+        self.products
+            .iter()
+            .filter(|file| file.drops_text)
+            .map(|file| file.path.as_path())
+            .collect()
+    }
+
+    /// The files and folders that were read.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
     }
 
     /// Adds bookkeeping, which is written with the rest but is not checked, listed or reported.
@@ -187,24 +200,29 @@ impl Batch {
     }
 
     /// Fails if two outputs are one file, or one is an input. Committing does this too.
-    pub fn refuse_clashes(&mut self) -> Result<(), Diagnostic> {
+    ///
+    /// It returns every path that the batch writes to or removes.
+    pub fn refuse_clashes(&mut self) -> Result<Vec<Claim>, Diagnostic> {
         let mut claims = Vec::new();
         for path in &self.reserved {
-            claims.push(Claimed { path, real: real_path(path), is_overwritten: false });
+            claims.push(Claim { path: path.clone(), real: real_path(path), is_overwritten: false });
         }
         for file in self.products.iter().chain(&self.records) {
             if !matches!(file.outcome, Outcome::Streamed(_)) {
                 let real = self.real_folders.real_path(&file.destination);
                 let is_overwritten = file.existed && file.is_new();
-                claims.push(Claimed { path: &file.path, real, is_overwritten });
+                claims.push(Claim { path: file.path.clone(), real, is_overwritten });
             }
         }
         if let Some(path) = &self.stamp {
-            claims.push(Claimed { path, real: real_path(path), is_overwritten: false });
+            claims.push(Claim { path: path.clone(), real: real_path(path), is_overwritten: false });
         }
         clashes::refuse(&claims, self.stamp.as_deref(), &self.inputs, self.mode)?;
         clashes::spare_files_in_use(&mut self.obsolete, &claims, &self.inputs);
-        Ok(())
+        for Obsolete { path, .. } in &self.obsolete {
+            claims.push(Claim { path: path.clone(), real: real_path(path), is_overwritten: true });
+        }
+        Ok(claims)
     }
 
     /// Moves the changed files into place or, in a check, fails if there are any.
@@ -227,7 +245,20 @@ impl Batch {
         if let Some(lock) = lock {
             lock.remove();
         }
-        outcome
+        outcome?;
+        self.clear_leftovers();
+        Ok(self.report())
+    }
+
+    /// A killed run has left its files in the nearest folder that existed then.
+    fn clear_leftovers(&self) {
+        let mut folders = BTreeSet::new();
+        for file in self.products.iter().chain(&self.records) {
+            folders.extend(file.destination.ancestors().skip(1));
+        }
+        for folder in folders {
+            clear_leftovers(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+        }
     }
 
     fn compare(&mut self, path: &Path, content: &[u8]) -> Result<Finished, Diagnostic> {
@@ -243,14 +274,17 @@ impl Batch {
     /// Keeps two runs from replacing their files at once, which could leave some of each.
     fn lock(&self) -> Result<Option<LockFile>, Diagnostic> {
         let mut files = self.products.iter().chain(&self.records);
-        let is_needed = files.clone().count() > 1 && self.has_changes();
-        if !is_needed || self.locked_folder.is_some() {
+        if files.clone().count() <= 1 || self.locked_folder.is_some() {
             return Ok(None);
         }
         let Some(first) = files.find(|file| !matches!(file.outcome, Outcome::Streamed(_))) else {
             return Ok(None);
         };
         let path = first.destination.with_file_name(LOCK_NAME);
+        // One that a killed run has left goes with this run.
+        if !self.has_changes() && !path.exists() {
+            return Ok(None);
+        }
         match LockFile::acquire(&path, LOCK_TIMEOUT, |_| {}) {
             Ok(lock) => Ok(Some(lock)),
             // No other run of this user's can change that output either.
@@ -260,23 +294,22 @@ impl Batch {
     }
 
     fn replace_files(
-        mut self,
+        &mut self,
         has_locked: bool,
         record: impl FnOnce(&[Step<'_>]) -> Result<(), Diagnostic>,
-    ) -> Result<Report, Diagnostic> {
+    ) -> Result<Option<Uninterrupted>, Diagnostic> {
         if has_locked {
             let products = std::mem::take(&mut self.products);
             self.products = self.compare_again(products)?;
             let records = std::mem::take(&mut self.records);
             self.records = self.compare_again(records)?;
         }
-        let report = self.report();
-        self.products.append(&mut self.records);
-        commit::commit(self.products, &self.obsolete, record)?;
+        let files: Vec<&Finished> = self.products.iter().chain(&self.records).collect();
+        let uninterrupted = commit::commit(&files, &self.obsolete, record)?;
         if let Some(stamp) = &self.stamp {
             touch(stamp).map_err(|error| unwritable(stamp, &error))?;
         }
-        Ok(report)
+        Ok(uninterrupted)
     }
 
     /// Another run may have replaced a file between the first comparison and the locking.
@@ -296,7 +329,7 @@ impl Batch {
                 list += &format!("\n{}: {reason}", file.path.shown());
             }
         }
-        for path in &self.obsolete {
+        for Obsolete { path, .. } in &self.obsolete {
             list += &format!("\n{}: it is no longer generated", path.shown());
         }
         if list.is_empty() {
@@ -307,7 +340,8 @@ impl Batch {
     }
 
     fn report(&self) -> Report {
-        let mut report = Report { removed: self.obsolete.clone(), ..Report::default() };
+        let removed = self.obsolete.iter().map(|file| file.path.clone()).collect();
+        let mut report = Report { removed, ..Report::default() };
         for file in &self.products {
             report.used_stream |= matches!(file.outcome, Outcome::Streamed(_));
             if file.is_new() {

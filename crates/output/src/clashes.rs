@@ -7,20 +7,23 @@ use std::path::{Path, PathBuf};
 use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::{Diagnostic, Shown};
 
-use crate::temporary::Temporaries;
+use crate::commit::Obsolete;
+use crate::temporary::Temporary;
 use crate::{Mode, existing_ancestor, output_is_input};
 
 /// A path that a run writes to.
-pub(crate) struct Claimed<'c> {
+#[derive(Debug)]
+pub struct Claim {
     /// As the user gave it.
-    pub path: &'c Path,
+    pub path: PathBuf,
+    /// With every link followed.
     pub real: PathBuf,
     /// Whether a file that is there would lose its content.
     pub is_overwritten: bool,
 }
 
 pub(crate) fn refuse(
-    claims: &[Claimed<'_>],
+    claims: &[Claim],
     stamp: Option<&Path>,
     inputs: &[PathBuf],
     mode: Mode,
@@ -29,7 +32,7 @@ pub(crate) fn refuse(
     // Only a file about to change can do harm, and mostly there is none.
     let mut changed = Vec::new();
     for claim in claims {
-        if claim.is_overwritten || (stamp == Some(claim.path) && is_filled(claim.path)) {
+        if claim.is_overwritten || (stamp == Some(&claim.path) && is_filled(&claim.path)) {
             changed.push(claim);
         }
     }
@@ -37,8 +40,8 @@ pub(crate) fn refuse(
         return Ok(());
     }
     let inputs = real_paths(inputs);
-    match changed.iter().find(|claim| inputs.contains(&real_path(claim.path))) {
-        Some(claim) => Err(output_is_input(claim.path)),
+    match changed.iter().find(|claim| inputs.contains(&real_path(&claim.path))) {
+        Some(claim) => Err(output_is_input(&claim.path)),
         None => Ok(()),
     }
 }
@@ -55,10 +58,10 @@ fn in_small_letters(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-fn refuse_repeats(claims: &[Claimed<'_>], mode: Mode) -> Result<(), Diagnostic> {
+fn refuse_repeats(claims: &[Claim], mode: Mode) -> Result<(), Diagnostic> {
     let mut exact = HashSet::new();
     let mut by_small_letters: HashMap<String, &Path> = HashMap::new();
-    for Claimed { path, real, .. } in claims {
+    for Claim { path, real, .. } in claims {
         if !exact.insert(real) {
             let message = format!("two outputs would be written to {}", path.shown());
             return Err(Diagnostic::error(message));
@@ -77,17 +80,17 @@ fn refuse_repeats(claims: &[Claimed<'_>], mode: Mode) -> Result<(), Diagnostic> 
 
 /// This is asked of the folder itself, since every OS has file systems of both kinds.
 fn ignores_case(folder: &Path) -> bool {
-    let Ok(probe) = Temporaries::lock().make(folder, |path| File::create_new(path)) else {
+    let Ok((_, probe)) = Temporary::make(folder, |path| File::create_new(path)) else {
         return false;
     };
-    let name = probe.path().file_name().unwrap_or_default();
+    let name = probe.file_name().unwrap_or_default();
     folder.join(name.to_ascii_uppercase()).exists()
 }
 
 /// Keeps from removal what is an input, or an output under another spelling.
 pub(crate) fn spare_files_in_use(
-    obsolete: &mut Vec<PathBuf>,
-    claims: &[Claimed<'_>],
+    obsolete: &mut Vec<Obsolete>,
+    claims: &[Claim],
     inputs: &[PathBuf],
 ) {
     if obsolete.is_empty() {
@@ -95,7 +98,7 @@ pub(crate) fn spare_files_in_use(
     }
     let mut in_use = real_paths(inputs);
     for claim in claims {
-        in_use.insert(real_path(claim.path));
+        in_use.insert(real_path(&claim.path));
     }
-    obsolete.retain(|path| !in_use.contains(&real_path(path)));
+    obsolete.retain(|file| !in_use.contains(&real_path(&file.path)));
 }

@@ -1,18 +1,13 @@
 //! Moves finished files into place: all of them, or none.
 
-use std::fs::{
-    OpenOptions, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::{Diagnostic, Shown};
-use tempfile::TempPath;
 
-use crate::temporary::Temporaries;
-use crate::{unwritable, while_in_use};
+use crate::temporary::Temporary;
+use crate::{Uninterrupted, if_present, unwritable, while_in_use};
 
 /// A file whose content is complete.
 #[derive(Debug)]
@@ -24,6 +19,8 @@ pub(crate) struct Finished {
     /// The folder for its temporary files.
     pub staging: PathBuf,
     pub existed: bool,
+    /// Whether the old file has text that the new one does not start with.
+    pub drops_text: bool,
     pub outcome: Outcome,
 }
 
@@ -39,7 +36,7 @@ pub(crate) enum Outcome {
     Unchanged {
         content: Option<Vec<u8>>,
     },
-    Staged(TempPath),
+    Staged(Temporary),
     Stale(&'static str),
     Streamed(Stream),
 }
@@ -59,80 +56,122 @@ pub struct Step<'s> {
     pub temporary: Option<&'s Path>,
 }
 
-/// A file that has been replaced, and what was there before.
-struct Replaced<'r> {
-    file: &'r Finished,
-    old: Option<TempPath>,
+/// A file that an earlier run generated and this one removes.
+#[derive(Debug)]
+pub(crate) struct Obsolete {
+    pub path: PathBuf,
+    /// The folder for its temporary files.
+    pub staging: PathBuf,
 }
 
+/// A step, with what is needed to take it back.
+struct Change<'c> {
+    step: Step<'c>,
+    /// As the user gave it.
+    path: &'c Path,
+    staging: &'c Path,
+    existed: bool,
+}
+
+/// Returns a guard if anything has changed, so that the caller can finish its own part too.
 pub(crate) fn commit(
-    files: Vec<Finished>,
-    obsolete: &[PathBuf],
+    files: &[&Finished],
+    obsolete: &[Obsolete],
     record: impl FnOnce(&[Step<'_>]) -> Result<(), Diagnostic>,
-) -> Result<(), Diagnostic> {
+) -> Result<Option<Uninterrupted>, Diagnostic> {
+    // Removals come first, so that no record of the new state is written if one fails.
+    let mut changes = Vec::new();
+    for Obsolete { path, staging } in obsolete {
+        changes.push(Change {
+            step: Step { destination: path, temporary: None },
+            path,
+            staging,
+            existed: true,
+        });
+    }
     // Whatever is likely to fail, or cannot be taken back, comes before the first file is replaced.
-    let mut staged = Vec::new();
-    let mut steps = Vec::new();
-    for file in &files {
+    for file in files {
         prepare(file).map_err(|error| unwritable(&file.path, &error))?;
         if let Outcome::Staged(temporary) = &file.outcome {
-            staged.push((file, temporary));
-            steps.push(Step { destination: &file.destination, temporary: Some(temporary) });
+            let step = Step { destination: &file.destination, temporary: Some(temporary) };
+            changes.push(Change {
+                step,
+                path: &file.path,
+                staging: &file.staging,
+                existed: file.existed,
+            });
         }
     }
-    for destination in obsolete {
-        steps.push(Step { destination, temporary: None });
+    if changes.is_empty() {
+        return Ok(None);
     }
-    if steps.is_empty() {
-        return Ok(());
-    }
-    record(&steps)?;
+    let uninterrupted = Uninterrupted::begin();
+    record(&changes.iter().map(|change| change.step).collect::<Vec<_>>())?;
 
-    let mut temporaries = Temporaries::lock();
-    let mut replaced = Vec::new();
-    for (index, &(file, temporary)) in staged.iter().enumerate() {
-        let mut old = None;
-        if file.existed && index + 1 < staged.len() {
-            // A second name keeps the old file in case a later one fails, where links can be made.
-            let link = |name: &Path| fs::hard_link(&file.destination, name);
-            old = temporaries.make(&file.staging, link).ok().map(|old| old.into_temp_path());
+    let mut backups = Vec::new();
+    for change in &changes {
+        let is_last = backups.len() + 1 == changes.len();
+        let backup = if change.existed && !is_last { change.back_up().map(Some) } else { Ok(None) };
+        match backup.and_then(|backup| change.make().map(|()| backup)) {
+            Ok(backup) => backups.push(backup),
+            Err(error) => {
+                for (done, backup) in changes.iter().zip(backups) {
+                    done.take_back(backup);
+                }
+                let verb = if change.step.temporary.is_some() { "write" } else { "remove" };
+                return Err(Diagnostic::error(format!(
+                    "cannot {verb} {}: {error}",
+                    change.path.shown()
+                )));
+            }
         }
-        if let Err(error) = while_in_use(|| fs::rename(temporary, &file.destination)) {
-            restore(replaced);
-            return Err(unwritable(&file.path, &error));
+    }
+    Ok(Some(uninterrupted))
+}
+
+impl Change<'_> {
+    /// Keeps the old file under a second name, in case a later step fails.
+    fn back_up(&self) -> io::Result<Temporary> {
+        let old = self.step.destination;
+        let keep = |name: &Path| match fs::hard_link(old, name) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+                fs::copy(old, name).map(drop)
+            }
+            linked => linked,
+        };
+        Ok(Temporary::make(self.staging, keep)?.1)
+    }
+
+    fn make(&self) -> io::Result<()> {
+        let Step { destination, temporary } = self.step;
+        while_in_use(|| match temporary {
+            Some(temporary) => fs::rename(temporary, destination),
+            None => fs::remove_file(destination),
+        })
+    }
+
+    /// The error that made this necessary is the one to report.
+    fn take_back(&self, backup: Option<Temporary>) {
+        match backup {
+            Some(backup) => drop(fs::rename(&*backup, self.step.destination)),
+            None => drop(fs::remove_file(self.step.destination)),
         }
-        replaced.push(Replaced { file, old });
     }
-    for path in obsolete {
-        while_in_use(|| fs::remove_file(path)).map_err(|error| {
-            Diagnostic::error(format!("cannot remove {}: {error}", path.shown()))
-        })?;
-    }
-    Ok(())
 }
 
 fn prepare(file: &Finished) -> io::Result<()> {
     match &file.outcome {
         Outcome::Streamed(stream) => stream.send(&file.path),
         Outcome::Staged(temporary) => {
-            match (fs::metadata(&file.destination), file.destination.parent()) {
-                (Ok(old), _) if old.is_file() => fs::set_permissions(temporary, old.permissions()),
+            match (if_present(fs::metadata(&file.destination))?, file.destination.parent()) {
+                (Some(old), _) if old.is_file() => {
+                    fs::set_permissions(&**temporary, old.permissions())
+                }
                 (_, Some(folder)) => fs::create_dir_all(folder),
                 (_, None) => Ok(()),
             }
         }
         Outcome::Unchanged { .. } | Outcome::Stale(_) => Ok(()),
-    }
-}
-
-/// The error that made this necessary is the one to report.
-fn restore(replaced: Vec<Replaced<'_>>) {
-    for Replaced { file, old } in replaced {
-        match old {
-            Some(old) => drop(fs::rename(&old, &file.destination)),
-            None if file.existed => {}
-            None => drop(fs::remove_file(&file.destination)),
-        }
     }
 }
 

@@ -1,19 +1,14 @@
 //! One output file, compared with the old one while it is written.
 
-use std::fs::{
-    File, Metadata, OpenOptions, {self},
-};
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::Diagnostic;
-use tempfile::TempPath;
 
 use crate::commit::{Finished, Outcome, Stream};
 use crate::place::Place;
-use crate::temporary::Temporaries;
+use crate::temporary::Temporary;
 use crate::{Mode, unwritable};
 
 /// Small pieces are gathered up to this size, which saves system calls.
@@ -27,6 +22,8 @@ pub struct Draft {
     /// The folder in which the new content waits.
     staging: PathBuf,
     old: Option<Metadata>,
+    /// Whether the old file has text that the new one does not start with.
+    drops_text: bool,
     mode: Mode,
     state: State,
     /// The old file while comparing, then the temporary one; `None` while resting.
@@ -38,7 +35,7 @@ pub struct Draft {
 enum State {
     /// So far, the content is this many bytes of the old file.
     Matching(u64),
-    Staging(TempPath),
+    Staging(Temporary),
     Stale(&'static str),
     Streaming(Stream),
 }
@@ -51,6 +48,7 @@ impl Draft {
             destination: path.to_owned(),
             staging,
             old: None,
+            drops_text: false,
             mode,
             state: State::Matching(0),
             handle: None,
@@ -107,6 +105,7 @@ impl Draft {
             destination: self.destination,
             staging: self.staging,
             existed: self.old.is_some(),
+            drops_text: self.drops_text,
             outcome,
         })
     }
@@ -123,9 +122,17 @@ impl Draft {
 
     fn pass_on(&mut self, bytes: &[u8]) -> io::Result<()> {
         if let State::Matching(length) = self.state {
-            if self.continues_old(length, bytes)? {
-                self.state = State::Matching(length + bytes.len() as u64);
-                return Ok(());
+            // The old file may end within these bytes.
+            let old_rest = self.old.as_ref().map_or(0, |old| old.len() - length);
+            let (overlap, beyond) = bytes.split_at(old_rest.min(bytes.len() as u64) as usize);
+            if overlap.is_empty() || self.continues_old(length, overlap)? {
+                let matched = length + overlap.len() as u64;
+                self.state = State::Matching(matched);
+                if beyond.is_empty() {
+                    return Ok(());
+                }
+                self.diverge(matched, false)?;
+                return self.pass_on(beyond);
             }
             let only_line_ends =
                 self.mode == Mode::Check && length == 0 && self.equals_but_for_line_ends(bytes);
@@ -135,7 +142,7 @@ impl Draft {
             State::Staging(temporary) => {
                 let file = match self.handle.take() {
                     Some(file) => file,
-                    None => OpenOptions::new().append(true).open(temporary)?,
+                    None => OpenOptions::new().append(true).open(&**temporary)?,
                 };
                 self.handle.insert(file).write_all(bytes)?;
             }
@@ -159,9 +166,6 @@ impl Draft {
     }
 
     fn continues_old(&mut self, offset: u64, bytes: &[u8]) -> io::Result<bool> {
-        if self.old.as_ref().is_none_or(|old| old.len() < offset + bytes.len() as u64) {
-            return Ok(false);
-        }
         let file = match self.handle.take() {
             Some(file) => file,
             None => self.open_old(offset)?,
@@ -186,6 +190,7 @@ impl Draft {
 
     /// Leaves the old file after the `matched` bytes that the two have in common.
     fn diverge(&mut self, matched: u64, only_line_ends: bool) -> io::Result<()> {
+        self.drops_text = self.old.as_ref().is_some_and(|old| old.len() > matched);
         if self.mode == Mode::Check {
             self.state = State::Stale(match self.old {
                 None => "it is missing",
@@ -196,7 +201,7 @@ impl Draft {
         }
         // Opened as any file is, it gets the usual permissions and not a temporary file's.
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let (mut file, temporary) = Temporaries::lock().make(&self.staging, create)?.into_parts();
+        let (mut file, temporary) = Temporary::make(&self.staging, create)?;
         if matched > 0 && io::copy(&mut self.open_old(0)?.take(matched), &mut file)? != matched {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }

@@ -21,6 +21,8 @@ mod clashes;
 mod commit;
 mod depfile;
 mod draft;
+mod interrupt;
+mod links;
 mod lock;
 mod place;
 mod retry;
@@ -30,14 +32,17 @@ use std::io;
 use std::path::Path;
 
 pub use batch::{Batch, Report};
+pub use clashes::Claim;
 pub use commit::Step;
 pub use depfile::DepfileFormat;
 pub use draft::Draft;
+pub use interrupt::{Uninterrupted, exit_cleanly, on_first_write};
+pub use links::detach_from_hard_links;
 pub use lock::{LockFile, is_read_only};
 pub use place::existing_ancestor;
 pub use retry::while_in_use;
 use rocm_gen_parse::{Diagnostic, Shown};
-pub use temporary::{TEMPORARY_PREFIX, exit_cleanly};
+pub use temporary::{TEMPORARY_PREFIX, remove_temporary_files};
 
 /// Whether a [`Batch`] writes its files or only looks at them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +51,14 @@ pub enum Mode {
     Write,
     /// Write nothing, and fail if any file differs.
     Check,
+}
+
+/// `None` in place of the error for a file that does not exist. Any other error stays one.
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {

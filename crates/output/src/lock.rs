@@ -3,12 +3,8 @@
 //! It is held on a file of its own, since a lock follows the inode and outputs are replaced, and
 //! since on Windows and SMB a lock on an output would shut out the compiler.
 
-use std::fs::{
-    File, OpenOptions, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};

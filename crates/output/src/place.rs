@@ -1,9 +1,7 @@
 //! Works out what an output path leads to.
 
 use std::collections::HashMap;
-use std::fs::{
-    Metadata, {self},
-};
+use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 

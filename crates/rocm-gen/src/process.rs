@@ -5,10 +5,11 @@ pub(crate) fn prepare() {
     // A write past `ulimit -f` is then an error, which can be rolled back, and not fatal.
     #[cfg(unix)]
     ignore(libc::SIGXFSZ);
+    rocm_gen_output::on_first_write(clean_up_when_interrupted);
 }
 
 /// Lets Ctrl-C and its like remove temporary files before the process ends.
-pub(crate) fn clean_up_when_interrupted() {
+fn clean_up_when_interrupted() {
     /// The status by which a shell reports Ctrl-C.
     const INTERRUPTED: i32 = 130;
     // What `nohup` or a background job ignores has to stay ignored.
@@ -16,7 +17,7 @@ pub(crate) fn clean_up_when_interrupted() {
     let mut ignored = vec![libc::SIGINT, libc::SIGHUP, libc::SIGTERM];
     #[cfg(unix)]
     ignored.retain(|&signal| is_ignored(signal));
-    // This fails if another job of a manifest has done it already.
+    // If this fails, a signal is like a kill, after which the next run cleans up.
     drop(ctrlc::set_handler(|| rocm_gen_output::exit_cleanly(INTERRUPTED)));
     #[cfg(unix)]
     for signal in ignored {

@@ -63,11 +63,3 @@ impl<T> At<T> for io::Result<T> {
         self.map_err(|error| Diagnostic::error(format!("cannot update {}: {error}", path.shown())))
     }
 }
-
-/// `None` in place of the error for a file that does not exist.
-pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        result => result.map(Some),
-    }
-}

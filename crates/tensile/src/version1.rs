@@ -9,13 +9,14 @@ use std::hash::Hasher;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::if_present;
 use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use twox_hash::{XxHash3_64, XxHash3_128};
 
-use crate::error::{At, DISCARD_HELP, if_present};
+use crate::error::{At, DISCARD_HELP};
 use crate::format::contents::{Contents, Presence};
 use crate::format::pair::{Both, Pair, Side};
 use crate::format::scan::{Scan, line_at, read_range};

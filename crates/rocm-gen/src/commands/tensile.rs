@@ -178,8 +178,6 @@ impl Merge {
         merge.check_options(&mut session.diagnostics).map_err(Failure::Usage)?;
         let terminal = Terminal::new(writing.tracking.quiet);
         let show_progress = |done, total| terminal.show_progress(done, total);
-        // Only a merge runs long enough to be interrupted with large temporary files on disk.
-        crate::process::clean_up_when_interrupted();
         let input = shared.input(&show_progress);
         let mut staged = merge.stage(input, writing.batch(), &mut session.diagnostics)?;
         writing.tracking.add_to(&mut staged.batch, &[])?;

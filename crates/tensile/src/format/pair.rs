@@ -5,10 +5,11 @@ use std::fs;
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::if_present;
 use rocm_gen_parse::{Diagnostic, folder};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{At, if_present};
+use crate::error::At;
 use crate::format::marker::BANNER;
 
 /// One of the two files of a pair.

@@ -6,10 +6,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use rocm_gen_output::if_present;
 use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxBuildHasher;
 
-use crate::error::{At, if_present};
+use crate::error::At;
 use crate::format::marker::{Marker, PREFIX, Roll, Writer, closes, is_old_banner};
 use crate::format::pair::{Both, Pair, Side};
 

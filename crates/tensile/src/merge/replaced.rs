@@ -6,11 +6,12 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 use rocm_gen_output::Batch;
+use rocm_gen_output::if_present;
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 use crate::Error;
-use crate::error::{At, DISCARD_HELP, if_present};
+use crate::error::{At, DISCARD_HELP};
 use crate::format::contents::Contents;
 use crate::format::marker::Writer;
 use crate::format::pair::{Pair, Side, is_shared_stem};

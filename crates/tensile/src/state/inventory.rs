@@ -5,12 +5,13 @@ use std::fs;
 use std::path::Path;
 
 use rocm_gen_output::Batch;
+use rocm_gen_output::if_present;
 use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::files::{self, INVENTORY, VERSION};
-use crate::error::{At, if_present};
+use crate::error::At;
 use crate::format::pair::Both;
 use crate::kernel::check_pair_stem;
 use crate::version1::AsMerged;

@@ -8,13 +8,14 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::if_present;
 use rocm_gen_output::while_in_use;
 use rocm_gen_parse::{Diagnostic, Shown};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::files::{self, BUFFER_SIZE, JOURNAL, VERSION};
-use crate::error::{At, DISCARD_HELP, if_present};
+use crate::error::{At, DISCARD_HELP};
 use crate::format::marker::PREFIX;
 use crate::format::pair::{Both, Pair, Side};
 use crate::format::scan::{lacks_line_break, length_of, line_at, read_range};

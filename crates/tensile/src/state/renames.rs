@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use rocm_gen_output::if_present;
 use rocm_gen_output::{Step, while_in_use};
 use rocm_gen_parse::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, RENAMES, VERSION};
-use crate::error::{At, if_present};
+use crate::error::At;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Renames {
