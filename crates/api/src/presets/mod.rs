@@ -47,7 +47,8 @@ pub(crate) struct PresetFunction {
     /// A C expression. An error-string function returns it for a code that has no name.
     pub returns: Option<&'static str>,
     pub stores: &'static [PresetStore],
-    /// Statements that do the real work. They may use `<stdlib.h>` and `<string.h>`.
+    /// Statements that do the real work. They may use `<stdlib.h>` and `<string.h>`, and
+    /// `$result` for the result's type, which has another name in a source without the header.
     pub body: Option<&'static str>,
 }
 

@@ -26,10 +26,7 @@ pub(super) const HIP: &[PresetFunction] = &[
     returns("hipGetStreamDeviceId", "-1"),
     returns("hipDrvGetErrorName", "hipErrorInvalidValue"),
     returns("hipDrvGetErrorString", "hipErrorInvalidValue"),
-    runs(
-        "hipCreateChannelDesc",
-        "struct hipChannelFormatDesc made = {x, y, z, w, f}; return made;",
-    ),
+    runs("hipCreateChannelDesc", "$result made = {x, y, z, w, f}; return made;"),
     runs("__hipRegisterManagedVar", REGISTER_MANAGED_VARIABLE),
     runs("__gnu_h2f_ieee", HALF_TO_FLOAT),
     runs("__gnu_f2h_ieee", FLOAT_TO_HALF),

@@ -73,7 +73,9 @@ pub(super) fn statements(code: &mut Code, function: &Function<'_>, language: Lan
             );
         }
         Outcome::EmptyString => return_empty_string(code, result, language),
-        Outcome::Run(body) => writeln!(code, "    {body}"),
+        Outcome::Run(body) => {
+            writeln!(code, "    {}", body.replace("$result", &result.spelling(language)))
+        }
         Outcome::StatusName(_) => writeln!(code, "    return {};", status_name()),
         Outcome::StoreStatusName { success, failure, .. } => {
             let text = parameter(1);
