@@ -4,6 +4,7 @@
 #![cfg(unix)]
 #![expect(clippy::disallowed_methods, reason = "these tests print Unix paths only")]
 
+mod accidents;
 mod catch2;
 mod cmake;
 mod docs;

@@ -39,6 +39,20 @@ fn usage() {
 }
 
 #[test]
+fn compiling() {
+    let mut transcript = with_kernels();
+    let merge = format!("{MERGE} --ninja out/build.ninja");
+    transcript.run(&format!("{merge} --arch mi300 --compiler clang++"));
+    transcript.run(&format!("{merge} --arch gfx942:sramecc+,gfx942:sramecc- --compiler clang++"));
+    transcript.run(&format!("{merge} --arch gfx942 --compiler /opt/rocm/bin/hipcc"));
+    transcript.run(&format!("{merge} --arch gfx942 --compiler 'clang++ --offload-arch=gfx906'"));
+    transcript.run(&format!("{MERGE} --spread-helpers --no-merge-files"));
+    transcript.write("out/build.ninja", "# CMake's own");
+    transcript.run(&format!("{merge} --arch gfx942 --compiler clang++"));
+    transcript.assert_snapshot("tensile_compiling");
+}
+
+#[test]
 fn records() {
     let mut transcript = Transcript::new(Project::new());
     transcript.run("rocm-gen tensile merge absent.jsonl -o out");
@@ -112,7 +126,7 @@ fn merging_again() {
     transcript.run(&format!("{MERGE} --check"));
     transcript.run("echo '// edited' >> out/Kernels1.cpp");
     transcript.run(MERGE);
-    transcript.run("sed -i /scale/d kernels.jsonl");
+    transcript.run("mv out/Kernels1.cpp saved.cpp");
     transcript.run(MERGE);
     transcript.write(
         "late.jsonl",
@@ -138,8 +152,10 @@ fn appending() {
     transcript.run(APPEND);
     transcript.run(&append_changed);
     transcript.run(&format!("{APPEND} --no-merge-files"));
+    transcript.run(&format!("rm -r out; {APPEND} --no-merge-files"));
     transcript.run(&format!("{append_changed} --no-merge-files"));
 
+    transcript.run(&format!("rm -r out; {APPEND}"));
     transcript.project.replace("out/Kernels.cpp", "void scale() {}", "void scale() { return; }");
     transcript.run(APPEND);
     transcript.run("sed -i '/return/,$d' out/Kernels.cpp");
@@ -168,8 +184,7 @@ fn waiting_for_the_lock() {
 fn summaries() {
     let mut transcript = with_kernels();
     let two_pairs = format!("{MERGE} --num-merged-files 2");
-    let separate = format!("{APPEND} --no-merge-files");
-    for command in [APPEND, APPEND, &separate, &two_pairs, &two_pairs, MERGE] {
+    for command in [APPEND, APPEND, &two_pairs, &two_pairs, MERGE] {
         // A dumb terminal gets no progress bar, which would appear on a busy machine.
         transcript.run(&format!("TERM=dumb SHELL=/bin/sh script -qec '{command}' /dev/null"));
     }

@@ -46,9 +46,55 @@ fn tensiles_errors_and_warnings_are_kept() {
     assert!(!project.has("out"));
     project.warns(APPEND, &["without any kernel files"]);
     project.warns(
-        &format!("{APPEND} --no-merge-files --num-merged-files 3 --kernel-file x"),
+        &format!("rm -r out; {APPEND} --no-merge-files --num-merged-files 3 --kernel-file x"),
         &["ignored"],
     );
+}
+
+#[test]
+fn a_kernel_file_that_is_no_source_is_refused() {
+    let project = project("a");
+    project
+        .run(&format!("{APPEND} --num-merged-files 2 --kernel-file out/Kernels0.h"))
+        .exits(2, &["no .cpp file"]);
+}
+
+#[test]
+fn a_kernel_is_not_added_again_under_other_flags() {
+    let layouts = ["", "--no-merge-files"];
+    for (first, second) in layouts.into_iter().zip(layouts.into_iter().rev()) {
+        for command in ["merge", "append"] {
+            let project = project("a h!");
+            project.ok(&format!("rocm-gen tensile {command} in.jsonl --output out {first}"));
+            project.fails(&format!("{APPEND} {second}"), &["would be defined twice"]);
+            project.ok(&format!("rocm-gen tensile merge in.jsonl --output out {second}"));
+            assert_eq!(
+                project.ok("grep -rh --include='*.cpp' '// begin' out | sort"),
+                "// begin a\n// begin h\n"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cached_copy_behind_a_hard_link_stays_as_it_is() {
+    let project = project("");
+    append(&project, "a");
+    project.ok("mkdir cache; ln out/Kernels.* cache");
+    append(&project, "b");
+    assert_eq!(kernels_in(&project, "cache/Kernels"), ["a"]);
+    assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
+}
+
+#[test]
+fn a_repair_leaves_merged_kernels_merged() {
+    for (options, lost) in [("", "Kernels.h"), ("", "Kernels.cpp"), ("--no-merge-files", "b.h")] {
+        let project = project("a b");
+        let merge = format!("rocm-gen tensile merge in.jsonl --output out {options}");
+        project.ok(&format!("{merge}; rm out/{lost}; {APPEND} {options}"));
+        project.write("in.jsonl", records("a"));
+        project.ok(&format!("{merge}; ! grep -r 'begin b' out"));
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `append` and `merge`, when the disk fills, the process is killed, or the power fails.
 
-use super::{build_killer, is_killed_at, kernel, kernels_in, project, records};
+use super::{kernel, kernels_in, project, records};
+use crate::accidents::{self, is_killed_at};
 use crate::support::{Project, words};
 
 const APPEND: &str = "rocm-gen tensile append in.jsonl --output out";
@@ -32,7 +33,7 @@ fn a_failed_write_rolls_both_files_back() {
 #[test]
 fn after_a_kill_at_any_point_of_an_append_the_next_call_repairs_the_pair() {
     let project = project("");
-    build_killer(&project);
+    accidents::prepare(&project);
     project.write("first.jsonl", records("a"));
     project.write("in.jsonl", kernel("big", 20_000).to_string());
     for before in ["", "rocm-gen tensile merge first.jsonl --output out"] {
@@ -57,7 +58,7 @@ fn after_a_kill_at_any_point_of_an_append_the_next_call_repairs_the_pair() {
 #[test]
 fn after_a_kill_at_any_point_of_a_merge_the_folder_is_the_old_one_or_the_new() {
     let project = project("c b a d@new");
-    build_killer(&project);
+    accidents::prepare(&project);
     project.write("old.jsonl", records("a b d@old"));
     project.write("next.jsonl", records("a"));
     let merge = "rocm-gen tensile merge in.jsonl --output out --num-merged-files 2";
@@ -84,7 +85,7 @@ fn after_a_kill_at_any_point_of_a_merge_the_folder_is_the_old_one_or_the_new() {
 /// A pair with `a`, and an append of `big` that was killed once `is_far_enough` held for the source.
 fn killed_append(is_far_enough: fn(&str) -> bool) -> Project {
     let project = project("");
-    build_killer(&project);
+    accidents::prepare(&project);
     project.write("first.jsonl", records("a"));
     project.write("in.jsonl", kernel("big", 20_000).to_string());
     for step in 1.. {
@@ -111,7 +112,9 @@ fn a_fragment_that_another_program_has_written_after_is_never_cut() {
         project.fails(APPEND, &["out/Kernels.cpp:13:", "`big` is cut short"]);
     }
     assert_eq!(project.read("out/Kernels.cpp"), before);
-    project.ok("rocm-gen tensile merge in.jsonl --output out --discard-appended");
+    let merge = "rocm-gen tensile merge in.jsonl --output out --discard-appended";
+    project.fails(merge, &["`big` is cut short", "remove it"]);
+    project.ok(&format!("rm out/Kernels.cpp; {merge}"));
     assert_eq!(kernels_in(&project, "out/Kernels"), ["b"]);
 }
 
@@ -143,6 +146,8 @@ fn what_a_power_loss_took_is_noticed() {
     let project = project("a b");
     project.ok(&format!("{APPEND}; truncate -s -100 out/Kernels.cpp"));
     project.fails(APPEND, &["`b` is cut short"]);
-    project.ok("rocm-gen tensile merge in.jsonl --output out");
+    // A merge loses nothing of a file that is only the start of the new one.
+    let merge = "rocm-gen tensile merge in.jsonl --output out";
+    project.ok(&format!("rm out/Kernels.cpp; {merge}; truncate -s -100 out/Kernels.*; {merge}"));
     assert_eq!(kernels_in(&project, "out/Kernels"), ["a", "b"]);
 }

@@ -175,7 +175,7 @@ fn only_untouched_pairs_of_an_earlier_merge_are_removed() {
     project.append("out/edited.h", "// mine\n");
     project.write("in.jsonl", records("a@kept"));
     project.fails(&format!("{MERGE} --check"), &["out/gone.cpp: it is no longer generated"]);
-    project.warns(MERGE, &["out/edited.cpp"]);
+    project.warns(MERGE, &["out/edited.h"]);
     assert_eq!(
         words(&project.ok("ls out")),
         ["edited.cpp", "edited.h", "foreign.cpp", "foreign.h", "kept.cpp", "kept.h"]

@@ -1,12 +1,15 @@
 //! `rocm-gen tensile`.
 
 mod append;
+mod compiling;
 mod crashes;
+mod faults;
 mod folders;
 mod merge;
 mod model;
 mod released;
 mod replacing;
+mod spreading;
 
 use serde_json::{Value, json};
 
@@ -50,21 +53,6 @@ fn project(words: &str) -> Project {
     let project = Project::with(&stand_ins);
     project.write("in.jsonl", records(words));
     project
-}
-
-/// Builds `kill.so`, which kills a process within its `$KILL_AT`th change to a file.
-fn build_killer(project: &Project) {
-    project.write("kill.c", include_str!("kill.c"));
-    project.ok("cc -shared -fPIC kill.c -o kill.so -ldl");
-}
-
-/// Runs `command` until its `step`th change to a file. False if it ends before that.
-#[track_caller]
-fn is_killed_at(project: &Project, step: usize, command: &str) -> bool {
-    let outcome =
-        project.run(&format!("KILL_AT={step} LD_PRELOAD=$PWD/kill.so {command} || exit $?"));
-    assert!(matches!(outcome.code, Some(0 | 1 | 137)), "{outcome:?}");
-    outcome.code == Some(137)
 }
 
 /// The kernels in a pair, after checking that each is whole and that both files agree.

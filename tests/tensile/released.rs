@@ -95,5 +95,5 @@ fn a_fragment_of_theirs_that_cannot_be_told_from_other_text_stops_the_call() {
     project.write("in.jsonl", records("a"));
     project.fails(APPEND, &["out/Kernels.cpp:10:", "may be either's", "out/.rocm-gen/journal"]);
     assert_eq!(project.read("out/Kernels.cpp"), before);
-    project.ok(&format!("{MERGE} --discard-appended"));
+    project.ok(&format!("rm out/Kernels.*; {MERGE}"));
 }

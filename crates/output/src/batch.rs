@@ -98,6 +98,11 @@ impl Batch {
         self.reserved.push(path);
     }
 
+    /// Lets the batch itself write the files that were reserved.
+    pub fn cancel_reservations(&mut self) {
+        self.reserved.clear();
+    }
+
     /// Adds a file whose content is in memory. `-` is the standard output.
     pub fn add(&mut self, path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
         let file = self.compare(path, content)?;
@@ -134,7 +139,14 @@ impl Batch {
 
     /// Adds a file that an earlier run generated and this one removes. A check fails on it.
     pub fn add_obsolete(&mut self, path: PathBuf) {
-        let staging = self.staging_for(&path);
+        // Its backup goes where the next run looks for leftovers, which is not in a stale folder.
+        let has_output =
+            |folder: &&Path| self.products.iter().any(|file| file.path.starts_with(folder));
+        let beside = match path.ancestors().skip(1).find(has_output) {
+            Some(folder) => folder.join(path.file_name().unwrap_or_default()),
+            None => path.clone(),
+        };
+        let staging = self.staging_for(&beside);
         self.obsolete.push(Obsolete { path, staging });
     }
 
@@ -351,6 +363,12 @@ impl Batch {
             }
         }
         report
+    }
+}
+
+impl AsMut<Self> for Batch {
+    fn as_mut(&mut self) -> &mut Self {
+        self
     }
 }
 

@@ -42,7 +42,7 @@ pub use lock::{LockFile, is_read_only};
 pub use place::existing_ancestor;
 pub use retry::while_in_use;
 use rocm_gen_parse::{Diagnostic, Shown};
-pub use temporary::{TEMPORARY_PREFIX, remove_temporary_files};
+pub use temporary::{TEMPORARY_PREFIX, clear_locked_folder};
 
 /// Whether a [`Batch`] writes its files or only looks at them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -132,8 +132,8 @@ impl Stay {
     }
 }
 
-/// Removes every temporary file in a folder that no other run is using. One that stays does no harm.
-pub fn remove_temporary_files(folder: &Path) {
+/// One that stays does no harm.
+fn remove_temporary_files(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
@@ -147,6 +147,12 @@ pub(crate) fn clear_leftovers(folder: &Path) {
     if folder.join(MARKER).exists() {
         drop(Visit::begin(folder));
     }
+}
+
+/// Removes all temporary files from a folder that the caller has locked, with or without a marker.
+pub fn clear_locked_folder(folder: &Path) {
+    remove_temporary_files(folder);
+    clear_leftovers(folder);
 }
 
 /// Leaves every folder, so that the last run in it removes this one's files. That is mostly this run.

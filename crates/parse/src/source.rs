@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{fmt, io};
 
 use bumpalo::Bump;
@@ -14,6 +14,17 @@ use crate::{Diagnostic, Shown, folder};
 
 /// Lets a caller add a few lines to a file's bytes without moving them.
 const SPARE_ROOM: usize = 2048;
+
+/// Every file that has been read since [`list_reads`] began.
+static READS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(None);
+
+/// Runs `work`, and lists the files that any thread reads meanwhile. No command can forget one.
+pub fn list_reads<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    let reads = || READS.lock().unwrap_or_else(PoisonError::into_inner);
+    *reads() = Some(Vec::new());
+    let outcome = work();
+    (outcome, reads().take().unwrap_or_default())
+}
 
 /// Decodes a stream that starts with a byte-order mark to UTF-8; any other passes unchanged.
 pub fn decode(reader: impl Read) -> impl Read {
@@ -27,6 +38,9 @@ pub fn decode(reader: impl Read) -> impl Read {
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error: io::Error| Diagnostic::unreadable(path, &error);
     let file = File::open(path).map_err(unreadable)?;
+    if let Some(reads) = &mut *READS.lock().unwrap_or_else(PoisonError::into_inner) {
+        reads.push(path.to_owned());
+    }
     let metadata = file.metadata().map_err(unreadable)?;
     text_bytes(path, file, if metadata.is_file() { metadata.len() } else { 0 })
 }

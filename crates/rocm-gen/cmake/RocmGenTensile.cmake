@@ -1,8 +1,9 @@
 # rocm_gen_tensile.
 
 function(rocm_gen_tensile name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_MERGE_FILES;LAZY_LIBRARY_LOADING;KEEP_GOING;DISCARD_APPENDED"
-    "INPUT;OUTPUT;NUM_MERGED_FILES;ASSIGN" "GROUPS;ARGS")
+  set(switches NO_MERGE_FILES LAZY_LIBRARY_LOADING KEEP_GOING DISCARD_APPENDED SPREAD_HELPERS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}"
+    "INPUT;OUTPUT;NUM_MERGED_FILES;ASSIGN;NINJA" "GROUPS;ARCH;COMPILER;ARGS")
   _rocm_gen_require(rocm_gen_tensile INPUT)
   if(NOT arg_OUTPUT)
     set(arg_OUTPUT "rocm-gen/${name}")
@@ -11,7 +12,11 @@ function(rocm_gen_tensile name)
   _rocm_gen_absolute("${CMAKE_CURRENT_BINARY_DIR}" arg_OUTPUT)
   set(arguments tensile merge "${arg_INPUT}" ${arg_ARGS})
   _rocm_gen_options(arguments OUTPUT NUM_MERGED_FILES ASSIGN)
-  _rocm_gen_switches(arguments NO_MERGE_FILES LAZY_LIBRARY_LOADING KEEP_GOING DISCARD_APPENDED)
+  _rocm_gen_switches(arguments ${switches})
+  if(arg_NINJA OR arg_ARCH OR arg_COMPILER)
+    _rocm_gen_require(rocm_gen_tensile ARCH COMPILER)
+    _rocm_gen_tensile_compile(${name})
+  endif()
 
   set(inputs "${arg_INPUT}")
   get_source_file_property(is_generated "${arg_INPUT}" GENERATED)
@@ -25,13 +30,48 @@ function(rocm_gen_tensile name)
   endif()
 
   list(TRANSFORM sources REPLACE "\\.cpp$" ".h" OUTPUT_VARIABLE headers)
-  _rocm_gen_rule(${name}_generate INPUTS ${inputs} OUTPUTS ${sources} ${headers}
+  _rocm_gen_rule(${name}_generate INPUTS ${inputs} OUTPUTS ${sources} ${headers} ${arg_NINJA}
     COMMENT "Merging the kernels of ${name}" ARGS ${arguments})
   _rocm_gen_header_target(${name} ${name}_generate "${arg_OUTPUT}/Kernels.h")
   foreach(source IN LISTS sources)
     target_sources(${name} INTERFACE "$<BUILD_INTERFACE:${source}>")
   endforeach()
   set(${name}_SOURCES "${sources}" PARENT_SCOPE)
+  if(arg_NINJA)
+    add_dependencies(${name}_code_objects ${name}_generate)
+    set(${name}_LIBRARY_DIR "${arg_OUTPUT}/library" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Adds the options for a Ninja file to `arguments`, and the target that runs it on every build.
+function(_rocm_gen_tensile_compile name)
+  if(NOT arg_NINJA)
+    set(arg_NINJA "${arg_OUTPUT}/build.ninja")
+  endif()
+  _rocm_gen_absolute("${CMAKE_CURRENT_BINARY_DIR}" arg_NINJA)
+  # A list has one word in each item, and a single item is a whole command.
+  list(LENGTH arg_COMPILER count)
+  if(count GREATER 1 OR EXISTS "${arg_COMPILER}")
+    list(TRANSFORM arg_COMPILER REPLACE "'" "'\"'\"'")
+    list(JOIN arg_COMPILER "' '" arg_COMPILER)
+    set(arg_COMPILER "'${arg_COMPILER}'")
+  endif()
+  _rocm_gen_options(arguments NINJA ARCH COMPILER)
+
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(RocmGen_NINJA "${CMAKE_MAKE_PROGRAM}")
+  else()
+    find_program(RocmGen_NINJA NAMES ninja ninja-build)
+  endif()
+  if(NOT RocmGen_NINJA)
+    message(FATAL_ERROR "rocm_gen_tensile: compiling needs Ninja; install it, or set RocmGen_NINJA")
+  endif()
+  get_filename_component(folder "${arg_NINJA}" DIRECTORY)
+  get_filename_component(file_name "${arg_NINJA}" NAME)
+  add_custom_target(${name}_code_objects ALL
+    COMMAND "${RocmGen_NINJA}" -C "${folder}" -f "${file_name}" USES_TERMINAL VERBATIM)
+  set(arguments "${arguments}" PARENT_SCOPE)
+  set(arg_NINJA "${arg_NINJA}" PARENT_SCOPE)
 endfunction()
 
 # Sets `sources` by merging now. The kernels decide which files there are, so an edit reconfigures.

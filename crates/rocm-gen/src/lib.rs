@@ -8,6 +8,7 @@
 //! ```
 
 mod commands;
+mod jobs;
 mod manifest;
 mod process;
 mod session;
@@ -39,5 +40,5 @@ pub fn main<T: Parser + Task>(name: &'static str) -> ExitCode {
     }
     let mut matches = command_line::<T>(name).get_matches_from(arguments);
     let task = T::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
-    Session::run(&task, std::path::PathBuf::new()).report()
+    Session::run(&task).report()
 }

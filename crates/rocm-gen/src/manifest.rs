@@ -17,6 +17,8 @@ pub(crate) struct Job<'a> {
     pub name: Text<'a>,
     /// Its command line. `None` in a check, for a command that writes and has no way to check.
     pub matches: Option<ArgMatches>,
+    /// Every path that its options name.
+    pub paths: Vec<PathBuf>,
 }
 
 /// Reads every job as `command_line` would take it. With `checks`, each one gets `--check`.
@@ -107,7 +109,12 @@ impl Reader<'_> {
         let matches =
             diagnostics.recover(matches.map_err(|error| name.span.error(cause_of(&error))))?;
         let is_left_out = self.checks && declaration.get_name() == "append";
-        Some(Job { name: name.clone(), matches: if is_left_out { None } else { Some(matches) } })
+        let paths = paths_in(&matches);
+        Some(Job {
+            name: name.clone(),
+            matches: if is_left_out { None } else { Some(matches) },
+            paths,
+        })
     }
 
     fn command_line_of(
@@ -206,6 +213,19 @@ fn cause_of(error: &clap::Error) -> String {
     let message = error.to_string();
     let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
     cause.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn paths_in(matches: &ArgMatches) -> Vec<PathBuf> {
+    if let Some((_, inner)) = matches.subcommand() {
+        return paths_in(inner);
+    }
+    let mut paths = Vec::new();
+    for id in matches.ids() {
+        if let Ok(Some(values)) = matches.try_get_many::<PathBuf>(id.as_str()) {
+            paths.extend(values.cloned());
+        }
+    }
+    paths
 }
 
 fn is_path(option: &Arg) -> bool {

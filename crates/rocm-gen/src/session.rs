@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rocm_gen_output::{Batch, Claim};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed};
 
 /// A parsed command.
@@ -14,6 +15,11 @@ pub trait Task {
 
     /// The files and folders that it writes, so that a manifest can refuse two writers of one.
     fn outputs(&self) -> Vec<PathBuf>;
+
+    /// The folder that it locks from reading to writing, if there is one.
+    fn locked_folder(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// Why a command stops.
@@ -61,21 +67,65 @@ pub struct Session {
     pub(crate) stdout: String,
     /// The manifest's folder, for an option that is a path in some modes only.
     pub(crate) base: PathBuf,
+    /// In a manifest's job, what waits to be written until all jobs are known not to clash.
+    pub(crate) held_back: Option<HeldBack>,
     is_misused: bool,
 }
 
+type Writer = Box<dyn FnOnce(&mut Session) -> Result<(), Failure> + Send>;
+
+/// The writing that a job has yet to do.
+#[derive(Default)]
+pub(crate) struct HeldBack {
+    pub inputs: Vec<PathBuf>,
+    pub claims: Vec<Claim>,
+    /// Whether changing what it reads is the purpose of the job.
+    pub edits_inputs: bool,
+    writers: Vec<Writer>,
+}
+
 impl Session {
-    pub(crate) fn run(task: &impl Task, base: PathBuf) -> Self {
-        let mut session = Self { base, ..Self::default() };
-        match task.run(&mut session) {
+    pub(crate) fn run(task: &impl Task) -> Self {
+        let mut session = Self::default();
+        session.attempt(|session| task.run(session));
+        session
+    }
+
+    /// Runs a job of the manifest in `base`, up to the point where it would write.
+    pub(crate) fn prepare(task: &impl Task, base: PathBuf) -> Self {
+        let mut session = Self { base, held_back: Some(HeldBack::default()), ..Self::default() };
+        session.attempt(|session| task.run(session));
+        session
+    }
+
+    /// Has `write` put the files of `work` in place: at once, or in a job when its turn has come.
+    pub(crate) fn write<W: AsMut<Batch> + Send + 'static>(
+        &mut self,
+        mut work: W,
+        write: impl FnOnce(W, &mut Self) -> Result<(), Failure> + Send + 'static,
+    ) -> Result<(), Failure> {
+        let Some(held_back) = &mut self.held_back else { return write(work, self) };
+        held_back.claims.extend(work.as_mut().refuse_clashes()?);
+        held_back.inputs.extend_from_slice(work.as_mut().inputs());
+        held_back.writers.push(Box::new(|session| write(work, session)));
+        Ok(())
+    }
+
+    /// Does the writing of a job.
+    pub(crate) fn finish(&mut self) {
+        let writers = self.held_back.take().unwrap_or_default().writers;
+        self.attempt(|session| writers.into_iter().try_for_each(|write| write(session)));
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Failure>) {
+        match work(self) {
             Ok(()) | Err(Failure::Reported) => {}
-            Err(Failure::Error(error)) => session.diagnostics.push(error),
+            Err(Failure::Error(error)) => self.diagnostics.push(error),
             Err(Failure::Usage(error)) => {
-                session.is_misused = true;
-                session.diagnostics.push(error);
+                self.is_misused = true;
+                self.diagnostics.push(error);
             }
         }
-        session
     }
 
     pub(crate) fn saying(text: &str) -> Self {

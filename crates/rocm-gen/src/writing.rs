@@ -48,6 +48,21 @@ impl Tracking {
         outputs.into_iter().chain(&self.depfile).chain(&self.stamp).cloned().collect()
     }
 
+    /// Commits `batch`, and then says `summary`.
+    pub fn commit(
+        &self,
+        batch: Batch,
+        summary: String,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let summary = if self.quiet { String::new() } else { summary };
+        session.write(batch, move |batch, session| {
+            batch.commit()?;
+            session.stdout += &summary;
+            Ok(())
+        })
+    }
+
     /// Adds the stamp and the depfile. `targets` are outputs that are written some other way.
     pub fn add_to(&self, batch: &mut Batch, targets: &[PathBuf]) -> Result<(), Diagnostic> {
         if let Some(stamp) = &self.stamp {
@@ -77,12 +92,15 @@ impl Writing {
         session: &mut Session,
     ) -> Result<(), Failure> {
         self.tracking.add_to(&mut batch, &[])?;
-        let report = batch.commit()?;
-        // The line must not end up in the generated text.
-        if !self.tracking.quiet && !report.used_stream {
-            session.stdout += &format!("{}\n", describe(&report, contents));
-        }
-        Ok(())
+        let (is_quiet, contents) = (self.tracking.quiet, contents.to_owned());
+        session.write(batch, move |batch, session| {
+            let report = batch.commit()?;
+            // The line must not end up in the generated text.
+            if !is_quiet && !report.used_stream {
+                session.stdout += &format!("{}\n", describe(&report, &contents));
+            }
+            Ok(())
+        })
     }
 }
 

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use base64::Engine;
 use rocm_gen_parse::Diagnostic;
 use rocm_gen_parse::limits::NAME_LENGTH;
+use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use crate::format::marker::Summary;
-use crate::format::pair::Both;
+use crate::format::pair::{Both, HELPERS_FOLDER};
 
 /// Tensile's bound on a file's stem, and how much of a longer name it keeps.
 const LONGEST_STEM: usize = 64;
@@ -43,6 +44,10 @@ pub(crate) struct Label {
     pub group: Option<String>,
     pub texts: Both<Summary>,
     pub origin: Option<Origin>,
+    /// What it counts when pairs are filled evenly.
+    pub size: u64,
+    /// Whether it is a helper that others need, and that a merge repeats in every shared pair.
+    pub is_for_each_pair: bool,
 }
 
 /// Where a kernel was read.
@@ -71,7 +76,18 @@ impl Kernel {
         check_stem("name", &name)?;
         let texts = Both { source: source.into(), header: header.into() };
         let summaries = Both::from_fn(|side| Summary::of(&name, &texts[side]));
-        Ok(Self { label: Label { name, kind, group: None, texts: summaries, origin: None }, texts })
+        Ok(Self {
+            label: Label {
+                name,
+                kind,
+                group: None,
+                texts: summaries,
+                origin: None,
+                size: summaries.source.length,
+                is_for_each_pair: false,
+            },
+            texts,
+        })
     }
 
     /// Sends a main kernel to the pair `group` in a merge. Fails if that could lead outside a
@@ -111,9 +127,24 @@ impl Label {
         match self.kind {
             Kind::Kernel => shorten(&self.name).into_owned(),
             // A helper includes its header by its full name, which Tensile does not shorten.
-            Kind::Helper if self.name.len() <= LONGEST_POSSIBLE => format!("Kernels/{}", self.name),
-            Kind::Helper => format!("Kernels/{}", shorten(&self.name)),
+            Kind::Helper if self.name.len() <= LONGEST_POSSIBLE => {
+                format!("{HELPERS_FOLDER}{}", self.name)
+            }
+            Kind::Helper => format!("{HELPERS_FOLDER}{}", shorten(&self.name)),
         }
+    }
+}
+
+/// Tells the pairs that some kernels would have to themselves, as main kernels or as helpers.
+pub(crate) struct OwnStems<'n>(FxHashSet<Cow<'n, str>>);
+
+impl<'n> OwnStems<'n> {
+    pub fn of(names: impl Iterator<Item = &'n str>) -> Self {
+        Self(names.flat_map(|name| [Cow::Borrowed(name), shorten(name)]).collect())
+    }
+
+    pub fn has(&self, stem: &str) -> bool {
+        self.0.contains(stem.strip_prefix(HELPERS_FOLDER).unwrap_or(stem))
     }
 }
 
@@ -131,7 +162,7 @@ pub(crate) fn shorten(name: &str) -> Cow<'_, str> {
 
 /// Checks the stem of a pair below the output folder, which may be a helper's.
 pub(crate) fn check_pair_stem(stem: &str) -> Result<(), Diagnostic> {
-    check_stem("pair", stem.strip_prefix("Kernels/").unwrap_or(stem))
+    check_stem("pair", stem.strip_prefix(HELPERS_FOLDER).unwrap_or(stem))
 }
 
 /// A stem becomes a file name and the operand of an `#include`, which has no escapes.

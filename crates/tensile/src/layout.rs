@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::{Diagnostic, Diagnostics, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
 
 use crate::kernel::check_stem;
 use crate::{AppendTarget, Pair};
@@ -69,6 +69,11 @@ impl Layout {
             && self.shards > 1
         {
             let name = folder::name(first);
+            if first.extension().is_some_and(|extension| extension != "cpp") {
+                let error =
+                    Diagnostic::error(format!("the kernel file {} is no .cpp file", first.shown()));
+                return Err(error.help("name the source of a pair with --kernel-file"));
+            }
             let stem = name.strip_suffix(".cpp").unwrap_or(&name);
             check_stem("kernel file", stem)?;
             return Ok(AppendTarget::Pair(Pair::new(first.parent().unwrap_or(output), stem)));

@@ -20,6 +20,7 @@
 //! ```
 
 mod append;
+mod build;
 mod error;
 mod format;
 mod input;
@@ -28,10 +29,12 @@ mod layout;
 mod merge;
 mod spool;
 mod state;
+mod static_headers;
 mod version1;
 
 pub use append::Appender;
 pub use append::pending::{AppendTarget, PendingAppend};
+pub use build::Ninja;
 pub use error::Error;
 pub use format::pair::Pair;
 pub use input::Input;

@@ -1,8 +1,8 @@
 //! The preprocessor and the parser end in a result or a diagnostic.
 #![no_main]
 
-use rocm_gen_parse::Source;
 use rocm_gen_cfront::{Arena, Flags, Input, Language, Toolchain, Unit};
+use rocm_gen_parse::Source;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // An include could name any file of this machine.

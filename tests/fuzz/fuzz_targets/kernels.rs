@@ -16,8 +16,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let mut diagnostics = Diagnostics::default();
         let target = AppendTarget::Pair(Pair::new(output.path(), "Kernels"));
         let input = Input { path, keep_going: false, on_progress: &|_, _| {} };
-        let outcome = match target.read(input, &mut diagnostics) {
-            Ok(pending) => pending.commit(&Waiting::default(), &mut diagnostics),
+        let outcome = match target.read(input, &Waiting::default(), &mut diagnostics) {
+            Ok(pending) => pending.commit(&mut diagnostics),
             Err(error) => Err(error),
         };
         assert!(!matches!(outcome, Err(Error::Input)) || diagnostics.check().is_err());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rocm_gen_parse::c::{Code, Quoted};
 
-use super::banner::{BANNER, group_banner};
+use super::banner::{BANNER, group_banner, group_seal};
 use crate::{Build, Case, Category, Format, Group, RuleKind};
 
 /// Everything that decides a case's tags, other than the case.
@@ -36,6 +36,7 @@ impl CaseHeader<'_> {
         let mut code = Code::default();
         code.push(&group_banner(&group.name));
         self.define_cases(&mut code, group);
+        code.push(&group_seal(code.as_str()));
         code.finish()
     }
 

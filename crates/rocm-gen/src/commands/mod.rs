@@ -69,4 +69,11 @@ impl Task for Command {
             Self::Run(_) | Self::Completions(_) => Vec::new(),
         }
     }
+
+    fn locked_folder(&self) -> Option<PathBuf> {
+        match self {
+            Self::Tensile(tensile) => tensile.locked_folder(),
+            _ => None,
+        }
+    }
 }

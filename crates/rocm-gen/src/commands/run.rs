@@ -1,15 +1,12 @@
 //! `rocm-gen run`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser};
-use rayon::prelude::*;
-use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::words::counted;
-use rocm_gen_parse::yaml::Text;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, folder};
+use rocm_gen_parse::{Diagnostic, Source, folder};
 
+use crate::jobs::{self, Job};
 use crate::session::start_threads;
 use crate::{Failure, Session, Task, manifest};
 
@@ -35,12 +32,6 @@ pub struct Run {
     quiet: bool,
 }
 
-/// A job of the manifest. In a check, one that cannot be checked has no command.
-struct Job<'a, C> {
-    name: Text<'a>,
-    command: Option<C>,
-}
-
 impl Run {
     /// Runs the jobs, each of which is a command line of `C`.
     pub(super) fn run<C: Parser + Task + Sync>(
@@ -53,9 +44,9 @@ impl Run {
         for job in manifest::read(&source, C::command(), self.check, &mut session.diagnostics)? {
             let command = job.matches.as_ref().map(C::from_arg_matches).transpose();
             let command = command.map_err(|error| job.name.span.error(error.to_string()))?;
-            jobs.push(Job { name: job.name, command });
+            jobs.push(Job { name: job.name, command, paths: job.paths });
         }
-        refuse_shared_outputs(&jobs, path, &mut session.diagnostics);
+        jobs::refuse_shared_outputs(&jobs, path, &mut session.diagnostics);
         session.diagnostics.check()?;
         refuse_unknown_names(&names, &jobs, path).map_err(Failure::Usage)?;
         if !names.is_empty() {
@@ -63,11 +54,7 @@ impl Run {
         }
 
         start_threads();
-        let run = |job: &Job<'_, C>| match &job.command {
-            Some(command) => Session::run(command, manifest::base(path).to_owned()),
-            None => Session::saying("not checked, as `append` has no --check\n"),
-        };
-        let outcomes: Vec<Session> = jobs.par_iter().with_max_len(1).map(run).collect();
+        let outcomes = jobs::run(&jobs, path, &mut session.diagnostics)?;
         let mut failed = Vec::new();
         for (job, outcome) in jobs.iter().zip(outcomes) {
             let name: &str = &job.name;
@@ -117,31 +104,4 @@ fn refuse_unknown_names<C>(
         }
     }
     Ok(())
-}
-
-/// Jobs run at once, so which of two writers won would be chance.
-fn refuse_shared_outputs<C: Task>(
-    jobs: &[Job<'_, C>],
-    manifest: &Path,
-    diagnostics: &mut Diagnostics,
-) {
-    let manifest = real_path(manifest);
-    let mut writers: HashMap<PathBuf, &str> = HashMap::new();
-    for Job { name, command } in jobs {
-        let Some(command) = command else { continue };
-        for output in command.outputs() {
-            let real = real_path(&output);
-            let (job, output) = (&*name.text, output.shown());
-            let message = if real == manifest {
-                format!("the job `{job}` would replace the manifest")
-            } else {
-                match writers.insert(real, job) {
-                    None => continue,
-                    Some(first) if first == job => format!("the job `{job}` writes {output} twice"),
-                    Some(first) => format!("the jobs `{first}` and `{job}` both write {output}"),
-                }
-            };
-            diagnostics.push(name.span.error(message).help("give each output a file of its own"));
-        }
-    }
 }

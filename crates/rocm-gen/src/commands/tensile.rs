@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rocm_gen_parse::Shown;
 use rocm_gen_parse::words::counted;
-use rocm_gen_tensile::{Assignment, Input, Layout, Waiting};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
+use rocm_gen_tensile::{AppendTarget, Assignment, Input, Layout, Ninja, Waiting};
 
 use crate::session::print_to_stderr;
 use crate::writing::{Tracking, Writing, describe};
@@ -73,12 +73,24 @@ struct Merge {
     /// How kernels are spread over the pairs
     #[arg(long, value_enum, default_value = "round-robin")]
     assign: AssignmentName,
+    /// Share the helpers among the pairs too, so that they compile in parallel
+    #[arg(long)]
+    spread_helpers: bool,
     /// Write exactly these pairs, even if empty, for a build that must know them beforehand
     #[arg(long, value_name = "STEM")]
     pair: Vec<String>,
     /// Drop the kernels that were appended to the folder and that the input lacks
     #[arg(long)]
     discard_appended: bool,
+    /// Also write a Ninja file that compiles the pairs into DIR/library
+    #[arg(long, value_name = "FILE", requires_all = ["arch", "compiler"], help_heading = "Compiling")]
+    ninja: Option<PathBuf>,
+    /// The GPUs to compile for, such as 'gfx942;gfx90a:xnack-'
+    #[arg(long, value_name = "LIST", requires = "ninja", help_heading = "Compiling")]
+    arch: Vec<String>,
+    /// Clang, with its flags and any launcher; it runs in the Ninja file's folder
+    #[arg(long, value_name = "COMMAND", requires = "ninja", help_heading = "Compiling")]
+    compiler: Option<String>,
     #[command(flatten)]
     writing: Writing,
 }
@@ -121,8 +133,19 @@ impl Task for Tensile {
 
     fn outputs(&self) -> Vec<PathBuf> {
         match &self.action {
-            Action::Merge(merge) => merge.writing.tracking.outputs(&merge.shared.outputs()),
+            Action::Merge(merge) => {
+                merge.writing.tracking.outputs(merge.shared.outputs().iter().chain(&merge.ninja))
+            }
             Action::Append(append) => append.tracking.outputs(&append.shared.outputs()),
+        }
+    }
+
+    fn locked_folder(&self) -> Option<PathBuf> {
+        match &self.action {
+            Action::Merge(merge) => Some(merge.shared.output.clone()),
+            Action::Append(append) => {
+                Some(append.target(&mut Diagnostics::default()).ok()?.folder().to_owned())
+            }
         }
     }
 }
@@ -163,6 +186,12 @@ fn path_lines(paths: &[PathBuf]) -> String {
 impl Merge {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let Self { shared, writing, .. } = self;
+        let ninja = match (&self.ninja, &self.compiler) {
+            (Some(path), Some(command)) => {
+                Some(Ninja::new(path, &self.arch, command).map_err(Failure::Usage)?)
+            }
+            _ => None,
+        };
         let merge = rocm_gen_tensile::Merge {
             folder: &shared.output,
             layout: shared.layout(),
@@ -171,6 +200,8 @@ impl Merge {
                 AssignmentName::Hash => Assignment::Hash,
                 AssignmentName::Size => Assignment::Size,
             },
+            spreads_helpers: self.spread_helpers,
+            ninja: ninja.as_ref(),
             pairs: &self.pair,
             discards_appended: self.discard_appended,
             waiting: &shared.waiting(),
@@ -182,39 +213,49 @@ impl Merge {
         let mut staged = merge.stage(input, writing.batch(), &mut session.diagnostics)?;
         writing.tracking.add_to(&mut staged.batch, &[])?;
 
-        let sources = staged.sources.clone();
-        let contents =
-            format!("{} in {}", counted(staged.kernels, "kernel"), counted(sources.len(), "pair"));
-        let report = staged.commit()?;
-        if !writing.tracking.quiet {
-            session.stdout = path_lines(&sources);
-        }
-        terminal.close(&describe(&report, &contents));
-        Ok(())
+        let listing =
+            if writing.tracking.quiet { String::new() } else { path_lines(&staged.sources) };
+        let contents = format!(
+            "{} in {}",
+            counted(staged.kernels, "kernel"),
+            counted(staged.sources.len(), "pair")
+        );
+        session.write(staged, move |staged, session| {
+            let report = staged.commit()?;
+            session.stdout = listing;
+            terminal.close(&describe(&report, &contents));
+            Ok(())
+        })
     }
 }
 
 impl Append {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let (shared, diagnostics) = (&self.shared, &mut session.diagnostics);
-        let target = shared
-            .layout()
-            .append_target(&shared.output, &self.kernel_file, diagnostics)
-            .map_err(Failure::Usage)?;
+        let target = self.target(diagnostics).map_err(Failure::Usage)?;
         let terminal = Terminal::new(self.tracking.quiet);
         let show_progress = |done, total| terminal.show_progress(done, total);
-        let mut pending = target.read(shared.input(&show_progress), diagnostics)?;
+        let mut pending =
+            target.read(shared.input(&show_progress), &shared.waiting(), diagnostics)?;
         self.tracking.add_to(&mut pending.batch, &pending.sources)?;
 
-        let (sources, kernels) = (pending.sources.clone(), pending.kernels());
-        let appended = pending.commit(&shared.waiting(), diagnostics)?;
-        if !self.tracking.quiet {
-            session.stdout = path_lines(&sources);
-        }
-        let repeats = kernels - appended;
-        terminal
-            .close(&format!("Appended {}; {repeats} there already", counted(appended, "kernel")));
-        Ok(())
+        let listing =
+            if self.tracking.quiet { String::new() } else { path_lines(&pending.sources) };
+        session.write(pending, move |pending, session| {
+            let kernels = pending.kernels();
+            let appended = pending.commit(&mut session.diagnostics)?;
+            session.stdout = listing;
+            let repeats = kernels - appended;
+            terminal.close(&format!(
+                "Appended {}; {repeats} there already",
+                counted(appended, "kernel")
+            ));
+            Ok(())
+        })
+    }
+
+    fn target(&self, diagnostics: &mut Diagnostics) -> Result<AppendTarget, Diagnostic> {
+        self.shared.layout().append_target(&self.shared.output, &self.kernel_file, diagnostics)
     }
 }
 

@@ -4,30 +4,38 @@ use std::io::{self, Write};
 
 use rocm_gen_parse::Diagnostic;
 
-use crate::append::known::Known;
-use crate::format::marker::{Frame, Marker, Roll, Writer};
+use crate::append::holder::Holder;
+use crate::format::marker::{Frame, Roster, Writer};
 use crate::format::pair::Side;
 use crate::format::scan::{lacks_line_break, length_of};
 use crate::kernel::Label;
 use crate::spool::Spool;
 
+/// A kernel that a file lacks.
+#[derive(Clone, Copy)]
+pub(crate) struct Missing {
+    /// Its place in the spool.
+    pub index: usize,
+    /// What its marker says. One that the other file has already stays what it is there.
+    pub writer: Writer,
+}
+
 pub(crate) struct Addition<'a> {
     /// The file's length before.
     pub offset: u64,
     opening: String,
-    /// The kernels, by their places in the spool.
-    kernels: &'a [usize],
+    kernels: &'a [Missing],
     closing: String,
     pub length: u64,
     /// The file's kernels afterwards.
-    pub roll: Roll,
+    pub roster: Roster,
 }
 
 impl<'a> Addition<'a> {
     pub fn new(
-        target: &Known,
+        target: &Holder,
         side: Side,
-        kernels: &'a [usize],
+        kernels: &'a [Missing],
         labels: &[Label],
     ) -> Result<Self, Diagnostic> {
         let pair = &target.contents.pair;
@@ -40,33 +48,35 @@ impl<'a> Addition<'a> {
             opening.push('\n');
         }
         let scan = target.contents.kernels_of(side);
-        if target.unmarked.is_some() && !scan.has_unmarked_kernels && !kernels.is_empty() {
-            opening += &Marker::AfterUnmarked.to_string();
+        if let Some(old_pair) = &target.old_pair
+            && !kernels.is_empty()
+        {
+            opening += &old_pair.reminder(scan);
         }
         let mut length = opening.len() as u64;
-        let mut roll = scan.roll;
-        for &index in kernels {
+        let mut roster = scan.roster;
+        for &Missing { index, writer } in kernels {
             let Label { name, texts, .. } = &labels[index];
-            let Frame { before, after } = Frame::new(Writer::Append, name, texts[side]);
+            let Frame { before, after } = Frame::new(writer, name, texts[side]);
             length += before.len() as u64 + texts[side].length + after.len() as u64;
-            roll.add(Writer::Append, name);
+            roster.add(writer, name);
         }
-        Ok(Self { offset, opening, kernels, closing: String::new(), length, roll })
+        Ok(Self { offset, opening, kernels, closing: String::new(), length, roster })
     }
 
     pub fn add_seal(&mut self) {
         if self.length > 0 {
-            self.closing = self.roll.seal(self.offset + self.length);
+            self.closing = self.roster.seal(self.offset + self.length);
             self.length += self.closing.len() as u64;
         }
     }
 
     pub fn write(&self, side: Side, spool: &mut Spool, output: &mut dyn Write) -> io::Result<()> {
         output.write_all(self.opening.as_bytes())?;
-        for &index in self.kernels {
+        for &Missing { index, writer } in self.kernels {
             let text = spool.text(index, side).map_err(io::Error::other)?;
             let Label { name, texts, .. } = &spool.labels[index];
-            let Frame { before, after } = Frame::new(Writer::Append, name, texts[side]);
+            let Frame { before, after } = Frame::new(writer, name, texts[side]);
             output.write_all(before.as_bytes())?;
             output.write_all(&text)?;
             output.write_all(after.as_bytes())?;

@@ -1,24 +1,29 @@
 //! Adds kernels to one pair, under the folder's lock.
 
 mod addition;
-mod known;
+mod holder;
+mod own_pairs;
 pub(crate) mod pending;
-mod separate;
 
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::append::addition::Addition;
-use crate::append::known::{ABSENT, Known, other_text};
+use crate::append::addition::{Addition, Missing};
+use crate::append::holder::{ABSENT, Holder, other_text};
 use crate::format::contents::{Contents, Presence};
+use crate::format::marker::Writer;
+use crate::format::pair::is_shared_stem;
 use crate::format::pair::{Both, Side};
 use crate::input::Seen;
 use crate::kernel::Label;
+use crate::kernel::OwnStems;
 use crate::spool::Spool;
 use crate::state::journal;
 use crate::state::lock::Lock;
 use crate::{Error, Kernel, Pair, Waiting};
+use std::cell::LazyCell;
+use std::path::Path;
 
 /// The right to append to a pair. Dropping it releases the lock.
 pub struct Appender {
@@ -54,97 +59,122 @@ impl Appender {
                 spool.push(kernel.clone())?;
             }
         }
-        self.append_spooled(&mut spool, diagnostics)
-    }
-
-    /// The same for kernels with distinct names.
-    pub(crate) fn append_spooled(
-        &self,
-        spool: &mut Spool,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<usize, Error> {
-        let mut target = Known::read(self.pair.clone())?;
-        let mut shards = Vec::new();
-        if self.pair.is_shared() {
-            for pair in Pair::shared_in(&self.pair.folder)? {
-                if pair.stem != self.pair.stem {
-                    shards.push(Known::read(pair)?);
-                }
-            }
-        }
-        let homes = find_homes(&target, &shards)?;
-
-        let mut missing: Both<Vec<usize>> = Both::default();
-        let mut appended = 0;
-        for index in 0..spool.labels.len() {
-            let mut holder = &mut target;
-            let mut presence = holder.presence(spool, index)?;
-            let home = homes.get(spool.labels[index].name.as_str());
-            for (number, shard) in shards.iter_mut().enumerate() {
-                if presence == ABSENT && (home == Some(&number) || shard.unmarked.is_some()) {
-                    presence = shard.presence(spool, index)?;
-                    holder = shard;
-                }
-            }
-            let mut is_added = false;
-            for side in Side::BOTH {
-                match presence[side] {
-                    Presence::Same => {}
-                    Presence::Absent => {
-                        missing[side].push(index);
-                        is_added = true;
-                    }
-                    Presence::Different => {
-                        diagnostics.push(other_text(
-                            &spool.labels[index],
-                            &holder.contents.pair,
-                            side,
-                        ));
-                        break;
-                    }
-                }
-            }
-            appended += usize::from(is_added);
-        }
-        diagnostics.check()?;
-
-        refuse_halves(&target.contents, &missing, &spool.labels)?;
-        for shard in &shards {
-            refuse_halves(&shard.contents, &Both::default(), &[])?;
-        }
-        self.write(&target, missing, spool)?;
-        Ok(appended)
-    }
-
-    fn write(
-        &self,
-        target: &Known,
-        missing: Both<Vec<usize>>,
-        spool: &mut Spool,
-    ) -> Result<(), Diagnostic> {
-        let mut additions =
-            Both::try_from_fn(|side| Addition::new(target, side, &missing[side], &spool.labels))?;
-        if additions.source.length == 0 && additions.header.length == 0 {
-            return Ok(());
-        }
-        // A pair with unmarked kernels gets no seal, since its header does not tell what it holds.
-        if additions.source.roll == additions.header.roll && target.unmarked.is_none() {
-            additions.source.add_seal();
-        }
-        let offsets = Both::from_fn(|side| additions[side].offset);
-        let lengths = Both::from_fn(|side| additions[side].length);
-        journal::append(&self.pair, offsets, lengths, |side, output| {
-            additions[side].write(side, spool, output)
-        })
+        append_to_pair(&self.pair, &mut spool, diagnostics)
     }
 }
 
+/// Appends kernels with distinct names. The caller holds the lock.
+fn append_to_pair(
+    pair: &Pair,
+    spool: &mut Spool,
+    diagnostics: &mut Diagnostics,
+) -> Result<usize, Error> {
+    let mut target = Holder::read(pair.clone())?;
+    let mut shards = Vec::new();
+    if pair.is_shared() {
+        refuse_other_layouts(&pair.folder, &spool.labels, is_shared_stem)?;
+        for shard in Pair::all_in(&pair.folder, |stem| is_shared_stem(stem) && stem != pair.stem)? {
+            shards.push(Holder::read(shard)?);
+        }
+    }
+    let homes = find_homes(&target, &shards)?;
+
+    let mut missing: Both<Vec<Missing>> = Both::default();
+    let mut appended = 0;
+    for index in 0..spool.labels.len() {
+        let mut holder = &mut target;
+        let mut presence = holder.presence(spool, index)?;
+        let home = homes.get(spool.labels[index].name.as_str());
+        for (number, shard) in shards.iter_mut().enumerate() {
+            if presence == ABSENT && (home == Some(&number) || shard.old_pair.is_some()) {
+                presence = shard.presence(spool, index)?;
+                holder = shard;
+            }
+        }
+        let writer = holder.contents.writer_of(&spool.labels[index].name).unwrap_or(Writer::Append);
+        let mut is_added = false;
+        for side in Side::BOTH {
+            match presence[side] {
+                Presence::Same => {}
+                Presence::Absent => {
+                    missing[side].push(Missing { index, writer });
+                    is_added = true;
+                }
+                Presence::Different => {
+                    diagnostics.push(other_text(&spool.labels[index], &holder.contents.pair, side));
+                    break;
+                }
+            }
+        }
+        appended += usize::from(is_added);
+    }
+    diagnostics.check()?;
+
+    refuse_halves(&target.contents, &missing, &spool.labels)?;
+    for shard in &shards {
+        refuse_halves(&shard.contents, &Both::default(), &[])?;
+    }
+    write(&target, missing, spool)?;
+    Ok(appended)
+}
+
+fn write(
+    target: &Holder,
+    missing: Both<Vec<Missing>>,
+    spool: &mut Spool,
+) -> Result<(), Diagnostic> {
+    let mut additions =
+        Both::try_from_fn(|side| Addition::new(target, side, &missing[side], &spool.labels))?;
+    if additions.source.length == 0 && additions.header.length == 0 {
+        return Ok(());
+    }
+    // A pair with unmarked kernels gets no seal, since its header does not tell what it holds.
+    if additions.source.roster == additions.header.roster && target.old_pair.is_none() {
+        additions.source.add_seal();
+    }
+    let offsets = Both::from_fn(|side| additions[side].offset);
+    let lengths = Both::from_fn(|side| additions[side].length);
+    journal::append(&target.contents.pair, offsets, lengths, |side, output| {
+        additions[side].write(side, spool, output)
+    })
+}
+
+/// Fails if one of `kernels` is in a shared pair or in a pair of its own, and that is no `target`.
+fn refuse_other_layouts(
+    folder: &Path,
+    kernels: &[Label],
+    is_target: impl Fn(&str) -> bool,
+) -> Result<(), Diagnostic> {
+    let own_stems =
+        LazyCell::new(|| OwnStems::of(kernels.iter().map(|kernel| kernel.name.as_str())));
+    let by_name = LazyCell::new(|| {
+        kernels.iter().map(|kernel| (kernel.name.as_str(), kernel)).collect::<FxHashMap<_, _>>()
+    });
+    for pair in Pair::all_in(folder, |stem| {
+        !is_target(stem) && (is_shared_stem(stem) || own_stems.has(stem))
+    })? {
+        let contents = Contents::read(pair)?;
+        if let Some(kernel) = contents.kernels().iter().find_map(|(name, _)| by_name.get(name)) {
+            let path = contents.pair.path(Side::Source);
+            let message = format!(
+                "`{}` is in {} already, and would be defined twice",
+                kernel.name,
+                path.shown()
+            );
+            let help = "use the flags that wrote that pair, or write the folder anew with `merge`";
+            return Err(kernel.blame(Diagnostic::error(message).help(help)));
+        }
+    }
+    Ok(())
+}
+
 /// For each kernel of the other shards, the one that has it. Fails if two pairs have one.
-fn find_homes(target: &Known, shards: &[Known]) -> Result<FxHashMap<String, usize>, Diagnostic> {
+fn find_homes(target: &Holder, shards: &[Holder]) -> Result<FxHashMap<String, usize>, Diagnostic> {
     let mut homes = FxHashMap::default();
     for (number, shard) in shards.iter().enumerate() {
-        for (name, _) in shard.contents.kernels() {
+        for (name, writer) in shard.contents.kernels() {
             let other = match homes.insert(name.to_owned(), number) {
+                _ if writer == Writer::MergeIntoEach => continue,
                 Some(earlier) => &shards[earlier],
                 None if target.contents.either(|scan| scan.kernels.contains_key(name)) => target,
                 None => continue,
@@ -162,14 +192,14 @@ fn find_homes(target: &Known, shards: &[Known]) -> Result<FxHashMap<String, usiz
 /// Fails if a kernel would still be in only one of the two files.
 fn refuse_halves(
     contents: &Contents,
-    added: &Both<Vec<usize>>,
+    added: &Both<Vec<Missing>>,
     labels: &[Label],
 ) -> Result<(), Diagnostic> {
     for side in Side::BOTH {
         let mut lacking = contents.lacking_in(side);
         if !lacking.is_empty() {
             let added: FxHashSet<&str> =
-                added[side].iter().map(|&index| labels[index].name.as_str()).collect();
+                added[side].iter().map(|kernel| labels[kernel.index].name.as_str()).collect();
             lacking.retain(|name| !added.contains(name));
         }
         if !lacking.is_empty() {
@@ -178,7 +208,8 @@ fn refuse_halves(
                 "it lacks {names}, which the other file of its pair has"
             ));
             let them = by_number(lacking.len(), "it", "them");
-            let help = format!("append {them} to this pair again, or write the pair anew");
+            let help =
+                format!("append {them} to this pair again, or write the folder anew with `merge`");
             return Err(error.in_file(&contents.pair.path(side)).help(help));
         }
     }

@@ -6,11 +6,14 @@ use rocm_gen_output::{Batch, Mode, existing_ancestor};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 
-use super::separate;
-use crate::format::pair::Side;
+use super::{append_to_pair, own_pairs};
+use crate::format::pair::{Side, is_shared_stem};
 use crate::spool::Spool;
 use crate::state::files;
-use crate::{Appender, Error, Input, Pair, Waiting};
+use crate::state::inventory::Inventory;
+use crate::state::lock::Lock;
+use crate::static_headers::StaticHeader;
+use crate::{Error, Input, Pair, Waiting};
 
 /// Where an append puts its kernels.
 #[derive(Clone, Debug)]
@@ -21,7 +24,7 @@ pub enum AppendTarget {
     OwnPairs(PathBuf),
 }
 
-/// Kernels that have been read, and not yet written.
+/// Kernels that have been read, and not yet written. It holds the folder's lock until it is dropped.
 pub struct PendingAppend {
     /// The `.cpp` files that will hold them.
     pub sources: Vec<PathBuf>,
@@ -29,20 +32,24 @@ pub struct PendingAppend {
     pub batch: Batch,
     target: AppendTarget,
     spool: Spool,
+    /// Declared last, so that it is dropped after the batch's temporary files.
+    lock: Lock,
 }
 
 impl AppendTarget {
-    fn folder(&self) -> &Path {
+    /// The folder whose lock it takes.
+    pub fn folder(&self) -> &Path {
         match self {
             Self::Pair(pair) => &pair.folder,
             Self::OwnPairs(folder) => folder,
         }
     }
 
-    /// Reads all of `input`, in bounded memory.
+    /// Reads all of `input`, in bounded memory, and then takes the lock.
     pub fn read(
         self,
         input: Input<'_>,
+        waiting: &Waiting,
         diagnostics: &mut Diagnostics,
     ) -> Result<PendingAppend, Error> {
         let folder = self.folder();
@@ -67,19 +74,45 @@ impl AppendTarget {
         }
         let sources = pairs.iter().map(|pair| pair.path(Side::Source)).collect();
         let stems: FxHashSet<String> = pairs.iter().map(|pair| pair.stem.to_lowercase()).collect();
-        for shard in Pair::shared_in(folder)? {
-            if !stems.contains(&shard.stem.to_lowercase()) {
-                pairs.push(shard);
-            }
-        }
+        pairs.extend(Pair::all_in(folder, |stem| {
+            is_shared_stem(stem) && !stems.contains(&stem.to_lowercase())
+        })?);
 
+        let lock = Lock::acquire(folder, waiting)?;
+        lock.recover()?;
         let mut batch = Batch::new(Mode::Write);
+        lock.prepare(&mut batch);
         for path in pairs.iter().flat_map(Pair::paths) {
             batch.reserve(path);
         }
         files::reserve(folder, &mut batch);
         findings.add_to(&mut batch, folder)?;
-        Ok(PendingAppend { sources, batch, target: self, spool })
+        note_copies(&findings.static_headers, folder, &mut batch)?;
+        Ok(PendingAppend { sources, batch, target: self, spool, lock })
+    }
+}
+
+/// Fails if a header would replace text that is no copy. Else the inventory learns of the new copies.
+fn note_copies(
+    headers: &[StaticHeader],
+    folder: &Path,
+    batch: &mut Batch,
+) -> Result<(), Diagnostic> {
+    if headers.is_empty() {
+        return Ok(());
+    }
+    let mut inventory = Inventory::read(folder, files::APPENDED)?;
+    for header in headers {
+        header.refuse_to_lose_text(folder)?;
+        inventory.headers.retain(|copy| copy.name != header.name);
+        inventory.headers.push(header.as_copied());
+    }
+    inventory.add_to(batch, folder, files::APPENDED)
+}
+
+impl AsMut<Batch> for PendingAppend {
+    fn as_mut(&mut self) -> &mut Batch {
+        &mut self.batch
     }
 }
 
@@ -89,22 +122,17 @@ impl PendingAppend {
         self.spool.labels.len()
     }
 
-    /// Takes the lock, writes the kernels that are not there yet, and returns their number.
-    pub fn commit(
-        mut self,
-        waiting: &Waiting,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<usize, Error> {
+    /// Writes the kernels that are not there yet, unlocks, and returns their number.
+    pub fn commit(mut self, diagnostics: &mut Diagnostics) -> Result<usize, Error> {
         self.batch.refuse_clashes()?;
-        let appended = match self.target {
-            AppendTarget::Pair(pair) => {
-                Appender::lock(pair, waiting)?.append_spooled(&mut self.spool, diagnostics)?
-            }
+        let appended = match &self.target {
+            AppendTarget::Pair(pair) => append_to_pair(pair, &mut self.spool, diagnostics)?,
             AppendTarget::OwnPairs(folder) => {
-                separate::write(&folder, &mut self.spool, waiting, diagnostics)?
+                self.batch.cancel_reservations();
+                own_pairs::add_to(&mut self.batch, folder, &mut self.spool, diagnostics)?
             }
         };
-        self.batch.commit()?;
+        self.lock.commit(self.batch)?;
         Ok(appended)
     }
 }

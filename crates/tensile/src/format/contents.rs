@@ -2,9 +2,9 @@
 
 use rocm_gen_parse::Diagnostic;
 
-use crate::format::marker::{self, Writer};
+use crate::format::marker::Writer;
 use crate::format::pair::{Both, Pair, Side};
-use crate::format::scan::{Marked, Scan, length_of, read_range};
+use crate::format::scan::{Scan, length_of, read_range};
 use crate::kernel::Label;
 
 /// Whether a file has a kernel.
@@ -29,9 +29,9 @@ impl Contents {
         let header = Scan::read(&pair, Side::Header)?;
         let path = pair.path(Side::Source);
         let length = length_of(&path)?;
-        let seal_offset = length.saturating_sub(header.roll.seal(0).len() as u64);
+        let seal_offset = length.saturating_sub(header.roster.seal(0).len() as u64);
         let is_sealed =
-            read_range(&path, seal_offset..length)? == header.roll.seal(seal_offset).as_bytes();
+            read_range(&path, seal_offset..length)? == header.roster.seal(seal_offset).as_bytes();
         let source = if is_sealed { None } else { Some(Scan::read(&pair, Side::Source)?) };
         Ok(Self { pair, header, source })
     }
@@ -48,13 +48,6 @@ impl Contents {
         }
     }
 
-    fn scan(&mut self, side: Side) -> Result<&Scan, Diagnostic> {
-        if side == Side::Source && self.source.is_none() {
-            self.source = Some(Scan::read(&self.pair, Side::Source)?);
-        }
-        Ok(self.kernels_of(side))
-    }
-
     /// Whether `test` holds for either file.
     pub fn either(&self, test: impl Fn(&Scan) -> bool) -> bool {
         test(&self.header) || test(self.kernels_of(Side::Source))
@@ -63,8 +56,7 @@ impl Contents {
     pub fn refuse_damage(&self) -> Result<(), Diagnostic> {
         for side in Side::BOTH {
             if let Some(damage) = &self.kernels_of(side).damage {
-                let help =
-                    "remove what is left of that kernel from both files, or write the pair anew";
+                let help = "remove what is left of that kernel from both files, or remove the pair";
                 return Err(damage.clone().help(help));
             }
         }
@@ -81,6 +73,13 @@ impl Contents {
             kernels.push((name, self.kernels_of(Side::Source).kernels[name].writer));
         }
         kernels
+    }
+
+    /// The command that wrote the kernel `name` to either file.
+    pub fn writer_of(&self, name: &str) -> Option<Writer> {
+        let marked =
+            self.header.kernels.get(name).or(self.kernels_of(Side::Source).kernels.get(name));
+        marked.map(|marked| marked.writer)
     }
 
     /// The kernels that only the other file has.
@@ -100,33 +99,17 @@ impl Contents {
         if !self.either(|scan| scan.kernels.contains_key(name)) {
             return Ok(Both { source: Presence::Absent, header: Presence::Absent });
         }
-        self.scan(Side::Source)?;
+        if self.source.is_none() {
+            self.source = Some(Scan::read(&self.pair, Side::Source)?);
+        }
         Both::try_from_fn(|side| match self.kernels_of(side).kernels.get(name) {
             None => Ok(Presence::Absent),
-            Some(marked) if self.digest_of(side, name, marked)? == kernel.texts[side].digest => {
+            Some(marked)
+                if marked.digest_in(&self.pair.path(side), name)? == kernel.texts[side].digest =>
+            {
                 Ok(Presence::Same)
             }
             Some(_) => Ok(Presence::Different),
         })
-    }
-
-    /// Whether the files hold nothing but what rocm-gen wrote, as it wrote it.
-    pub fn is_untouched(&mut self) -> Result<bool, Diagnostic> {
-        self.scan(Side::Source)?;
-        if self.either(|scan| scan.has_other_text || scan.damage.is_some()) {
-            return Ok(false);
-        }
-        for side in Side::BOTH {
-            for (name, marked) in &self.kernels_of(side).kernels {
-                if self.digest_of(side, name, marked)? != marked.digest {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    fn digest_of(&self, side: Side, name: &str, marked: &Marked) -> Result<u64, Diagnostic> {
-        Ok(marker::digest(name, &read_range(&self.pair.path(side), marked.text.clone())?))
     }
 }

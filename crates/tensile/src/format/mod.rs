@@ -4,4 +4,5 @@ pub(crate) mod contents;
 pub(crate) mod marker;
 pub(crate) mod pair;
 pub(crate) mod scan;
+pub(crate) mod tensile;
 pub(crate) mod writer;

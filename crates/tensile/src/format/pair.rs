@@ -2,15 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 
-use rocm_gen_output::if_present;
 use rocm_gen_parse::{Diagnostic, folder};
 use serde::{Deserialize, Serialize};
 
 use crate::error::At;
 use crate::format::marker::BANNER;
+
+/// Where each helper has its own pair if files are not merged.
+pub(crate) const HELPERS_FOLDER: &str = "Kernels/";
 
 /// One of the two files of a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,17 +77,28 @@ impl Pair {
         Self { folder: folder.to_owned(), stem: stem.to_owned() }
     }
 
-    /// The shared pairs of which `folder` has a file.
-    pub(crate) fn shared_in(folder: &Path) -> Result<Vec<Self>, Diagnostic> {
-        let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let Some(entries) = if_present(fs::read_dir(listed)).at(folder)? else {
-            return Ok(Vec::new());
-        };
+    /// The pairs of which `folder` or its `Kernels/` has a file, and whose stems are `wanted`.
+    pub(crate) fn all_in(
+        folder: &Path,
+        mut wanted: impl FnMut(&str) -> bool,
+    ) -> Result<Vec<Self>, Diagnostic> {
         let mut stems = BTreeSet::new();
-        for entry in entries {
-            let name = PathBuf::from(entry.at(folder)?.file_name());
-            if folder::has_extension(&name, &["cpp", "h"]) && is_shared_stem(&folder::stem(&name)) {
-                stems.insert(folder::stem(&name));
+        for prefix in ["", HELPERS_FOLDER] {
+            let listed = Path::new(".").join(folder).join(prefix);
+            let entries = match fs::read_dir(&listed) {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+                {
+                    continue;
+                }
+                entries => entries.at(&folder.join(prefix))?,
+            };
+            for entry in entries {
+                let name = PathBuf::from(entry.at(folder)?.file_name());
+                let stem = format!("{prefix}{}", folder::stem(&name));
+                if folder::has_extension(&name, &["cpp", "h"]) && wanted(&stem) {
+                    stems.insert(stem);
+                }
             }
         }
         Ok(stems.iter().map(|stem| Self::new(folder, stem)).collect())

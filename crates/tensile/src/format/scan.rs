@@ -11,8 +11,9 @@ use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::At;
-use crate::format::marker::{Marker, PREFIX, Roll, Writer, closes, is_old_banner};
+use crate::format::marker::{self, Marker, PREFIX, Roster, Writer, closes};
 use crate::format::pair::{Both, Pair, Side};
+use crate::version1;
 
 /// A header is read whole. In a source, the markers lie far apart.
 const BUFFER_SIZES: Both<usize> = Both { source: 4 << 10, header: 64 << 10 };
@@ -20,6 +21,7 @@ const BUFFER_SIZES: Both<usize> = Both { source: 4 << 10, header: 64 << 10 };
 /// The bytes that one of Tensile's kernels has in a header, by which room is made for them all.
 const USUAL_DECLARATION: u64 = 900;
 const MOST_RESERVED: u64 = 100_000;
+const MOST_RESERVED_BYTES: u64 = 1 << 20;
 
 /// A kernel's text in one file.
 pub(crate) struct Marked {
@@ -28,18 +30,25 @@ pub(crate) struct Marked {
     pub text: Range<u64>,
 }
 
+impl Marked {
+    /// The digest of the text that is there now.
+    pub fn digest_in(&self, path: &Path, name: &str) -> Result<u64, Diagnostic> {
+        Ok(marker::digest(name, &read_range(path, self.text.clone())?))
+    }
+}
+
 /// What one file holds. A missing file is an empty one.
 #[derive(Default)]
 pub(crate) struct Scan {
     pub kernels: IndexMap<Box<str>, Marked, FxBuildHasher>,
-    pub roll: Roll,
+    pub roster: Roster,
     pub length: u64,
-    /// Whether rocm-gen has written to it.
-    pub is_ours: bool,
-    /// Whether it has lines, besides its preamble, that belong to no marked kernel.
-    pub has_other_text: bool,
-    /// Whether such lines were written by release 0.1.0.
-    pub has_unmarked_kernels: bool,
+    /// Where the first line stands that rocm-gen has written, if there is one.
+    pub first_marker: Option<u64>,
+    /// Each stretch of lines, besides the preamble, that belongs to no marked kernel.
+    pub other_text: Vec<Range<u64>>,
+    /// Whether a line shows that such text has kernels of version 1.
+    pub is_of_version_1: bool,
     /// Why the markers do not add up, if they do not.
     pub damage: Option<Diagnostic>,
 }
@@ -105,22 +114,27 @@ impl Scanner<'_> {
         mut on_other_line: impl FnMut(u64, &[u8]),
     ) -> io::Result<Scan> {
         let mut line = Vec::new();
+        let mut is_in_other_text = false;
         loop {
             let offset = self.lines.offset;
             if !self.lines.read(&mut line)? {
                 return Ok(self.scan);
             }
             let text = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
-            if text.starts_with(PREFIX.as_bytes()) {
-                self.scan.is_ours = true;
+            if version1::is_its_line(text) {
+                self.scan.is_of_version_1 = true;
+            } else if text.starts_with(PREFIX.as_bytes()) {
+                self.scan.first_marker.get_or_insert(offset);
+                is_in_other_text = false;
                 self.take_marker(text, offset)?;
-            } else if is_old_banner(text) {
-                self.scan.is_ours = true;
-                self.scan.has_unmarked_kernels = true;
             } else if offset == 0 && text.contains(&0) {
                 self.note_damage(offset, "the file is binary or UTF-16".to_owned())?;
             } else if !text.is_empty() && !is_line_of(preamble, text) {
-                self.scan.has_other_text = true;
+                match self.scan.other_text.last_mut() {
+                    Some(stretch) if is_in_other_text => stretch.end = self.lines.offset,
+                    _ => self.scan.other_text.push(offset..self.lines.offset),
+                }
+                is_in_other_text = true;
                 on_other_line(offset, &line);
             }
         }
@@ -139,13 +153,12 @@ impl Scanner<'_> {
                     self.note_damage(offset, format!("`{name}` is cut short"))?;
                     self.lines.go_to(start)?;
                 }
-                self.scan.roll.add(writer, name);
+                self.scan.roster.add(writer, name);
                 let marked = Marked { writer, digest, text: start..end.unwrap_or(start) };
                 if self.scan.kernels.insert(name.into(), marked).is_some() {
                     self.note_damage(offset, format!("`{name}` is there twice"))?;
                 }
             }
-            Some(Marker::AfterUnmarked) => self.scan.has_unmarked_kernels = true,
             Some(Marker::Banner | Marker::Seal { .. }) => {}
             Some(Marker::End { .. }) => {
                 self.note_damage(offset, "a kernel ends here that has no start".to_owned())?;
@@ -205,12 +218,24 @@ pub(crate) fn line_at(path: &Path, offset: u64) -> io::Result<usize> {
     }
 }
 
+/// `message`, with the line of `path` in which `offset` lies.
+pub(crate) fn error_at(path: &Path, offset: u64, message: String) -> Diagnostic {
+    let located = || -> Result<Diagnostic, Diagnostic> {
+        let start = read_range(path, offset..offset + 200)?;
+        let text = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        Ok(Diagnostic::error(message).at_line(path, line_at(path, offset).at(path)?, text, 0))
+    };
+    located().unwrap_or_else(|unreadable| unreadable)
+}
+
 /// As much of `range` as the file has.
 pub(crate) fn read_range(path: &Path, range: Range<u64>) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     if let Some(mut file) = if_present(File::open(path)).at(path)? {
         file.seek(SeekFrom::Start(range.start)).at(path)?;
-        file.take(range.end - range.start).read_to_end(&mut bytes).at(path)?;
+        let length = range.end - range.start;
+        bytes.reserve(length.min(MOST_RESERVED_BYTES) as usize);
+        file.take(length).read_to_end(&mut bytes).at(path)?;
     }
     Ok(bytes)
 }

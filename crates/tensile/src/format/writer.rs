@@ -3,7 +3,7 @@
 use rocm_gen_output::{Batch, Draft};
 use rocm_gen_parse::Diagnostic;
 
-use super::marker::{Frame, Roll, Writer};
+use super::marker::{Frame, Roster, Writer};
 use super::pair::{Pair, Side};
 use crate::kernel::Label;
 
@@ -11,20 +11,20 @@ pub(crate) struct FileWriter {
     side: Side,
     pub draft: Draft,
     length: u64,
-    roll: Roll,
+    roster: Roster,
 }
 
 impl FileWriter {
     pub fn start(pair: &Pair, side: Side, batch: &mut Batch) -> Result<Self, Diagnostic> {
         let draft = batch.draft(&pair.path(side))?;
-        let mut writer = Self { side, draft, length: 0, roll: Roll::default() };
+        let mut writer = Self { side, draft, length: 0, roster: Roster::default() };
         writer.write(pair.preamble(side).as_bytes())?;
         Ok(writer)
     }
 
     pub fn add(&mut self, writer: Writer, kernel: &Label, text: &[u8]) -> Result<(), Diagnostic> {
         let Frame { before, after } = Frame::new(writer, &kernel.name, kernel.texts[self.side]);
-        self.roll.add(writer, &kernel.name);
+        self.roster.add(writer, &kernel.name);
         self.write(before.as_bytes())?;
         self.write(text)?;
         self.write(after.as_bytes())
@@ -32,7 +32,7 @@ impl FileWriter {
 
     pub fn finish(mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
         if self.side == Side::Source {
-            self.write(self.roll.seal(self.length).as_bytes())?;
+            self.write(self.roster.seal(self.length).as_bytes())?;
         }
         batch.add_draft(self.draft)
     }

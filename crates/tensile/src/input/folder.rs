@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rocm_gen_output::if_present;
 use rocm_gen_parse::source::read_bytes;
 use rocm_gen_parse::{Diagnostic, folder};
 use rustc_hash::FxHashSet;
@@ -31,7 +32,9 @@ impl Listing {
         let mut listing = Self::default();
         listing.add_folder(top, Kind::Kernel)?;
         let helpers = top.join("Kernels");
-        if helpers.is_dir() {
+        let found = if_present(helpers.metadata())
+            .map_err(|error| Diagnostic::unreadable(&helpers, &error))?;
+        if found.is_some_and(|found| found.is_dir()) {
             listing.add_folder(&helpers, Kind::Helper)?;
         }
         Ok(listing)

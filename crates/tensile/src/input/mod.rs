@@ -16,6 +16,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics};
 
 use self::folder::Listing;
 pub(crate) use self::seen::Seen;
+use crate::static_headers::StaticHeader;
 use crate::{Error, Kernel};
 
 /// Where kernels come from, and how to take them.
@@ -38,11 +39,6 @@ pub(crate) struct Findings {
     inputs: Vec<PathBuf>,
     /// Whether there was any kernel, even a blank one.
     pub has_kernels: bool,
-}
-
-pub(crate) struct StaticHeader {
-    pub name: String,
-    pub text: Vec<u8>,
 }
 
 impl Findings {

@@ -26,7 +26,7 @@ struct First {
     digests: Both<u64>,
     path: Option<Arc<Path>>,
     line: usize,
-    is_in_shared_pair: bool,
+    is_ungrouped: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -41,8 +41,12 @@ impl Seen {
     }
 
     /// Whether a kernel of this name has no group, or one that is named like a shared pair.
-    pub fn has_in_shared_pair(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|first| first.is_in_shared_pair)
+    pub fn has_ungrouped(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some_and(|first| first.is_ungrouped)
+    }
+
+    pub fn ungrouped(&self) -> impl Iterator<Item = &str> {
+        self.by_name.iter().filter(|(_, first)| first.is_ungrouped).map(|(name, _)| &**name)
     }
 
     pub fn refuse_too_many(&self, next: &Label) -> Result<(), Diagnostic> {
@@ -59,7 +63,7 @@ impl Seen {
             digests,
             path: label.origin.as_ref().map(|origin| origin.path.clone()),
             line: label.origin.as_ref().map_or(0, |origin| origin.line),
-            is_in_shared_pair: false,
+            is_ungrouped: false,
         });
         if first.digests != digests {
             let mut message = format!("`{}` has other text here", label.name);
@@ -73,7 +77,7 @@ impl Seen {
             Some(group) if !is_shared_stem(group) => {
                 self.in_groups.insert(InGroup { name: label.name.clone(), group: group.clone() })
             }
-            _ => !std::mem::replace(&mut first.is_in_shared_pair, true),
+            _ => !std::mem::replace(&mut first.is_ungrouped, true),
         };
         if is_new {
             let group_length = label.group.as_ref().map_or(0, String::len);

@@ -8,7 +8,7 @@ use twox_hash::XxHash3_64;
 use crate::kernel::Label;
 use crate::{Kind, Layout};
 
-/// How main kernels without a group are spread over the shared pairs.
+/// How kernels without a group are spread over the shared pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Assignment {
     /// In turn, in input order, as Tensile does.
@@ -21,20 +21,22 @@ pub enum Assignment {
 }
 
 /// A kernel, by its index among those that waited, and its shard.
-pub(crate) struct Placement {
+pub(super) struct Placement {
     pub index: usize,
     pub shard: usize,
 }
 
-pub(crate) struct Assigner {
+pub(super) struct Assigner {
     layout: Layout,
     assignment: Assignment,
-    main_kernels: usize,
+    spreads_helpers: bool,
+    /// How many kernels have been dealt out in turn.
+    turns: usize,
 }
 
 impl Assigner {
-    pub fn new(layout: Layout, assignment: Assignment) -> Self {
-        Self { layout, assignment, main_kernels: 0 }
+    pub fn new(layout: Layout, assignment: Assignment, spreads_helpers: bool) -> Self {
+        Self { layout, assignment, spreads_helpers, turns: 0 }
     }
 
     /// The stem for a kernel that can be written as it arrives; `None` if it must wait for the
@@ -44,26 +46,40 @@ impl Assigner {
             return None;
         }
         // Grouped kernels take a turn too, as in Tensile.
-        self.main_kernels += 1;
-        Some(self.stem(kernel, (self.main_kernels - 1) % self.layout.shard_count()))
+        let shard = self.next_turn();
+        Some(self.stem(kernel, shard))
     }
 
-    /// Where each kernel that waited goes, in the order to write them.
-    pub fn at_end(&self, waiting: &[Label]) -> Vec<Placement> {
-        let shards = match self.assignment {
-            Assignment::Size => self.balance(waiting),
-            _ => waiting.iter().map(|kernel| self.hashed_shard(kernel)).collect(),
-        };
+    /// Whether every shared pair exists, though a hash may leave one empty. Tensile expects that.
+    pub fn fills_all_shards(&self, waiting: &[Label]) -> bool {
+        let count = waiting.iter().filter(|kernel| self.is_spread(kernel)).count();
+        self.assignment == Assignment::Hash && count >= self.layout.shard_count()
+    }
+
+    /// Where each kernel that waited goes, in the order to write them. It leaves out those for each pair.
+    pub fn at_end(&mut self, waiting: &[Label]) -> Vec<Placement> {
         let mut placements = Vec::with_capacity(waiting.len());
-        for (index, shard) in shards.into_iter().enumerate() {
-            placements.push(Placement { index, shard });
+        for (index, kernel) in waiting.iter().enumerate() {
+            if !kernel.is_for_each_pair {
+                placements.push(Placement { index, shard: 0 });
+            }
         }
         placements.sort_by_key(|placement| {
             let kernel = &waiting[placement.index];
-            // Helpers keep their order, since later ones use earlier ones.
-            let name = if kernel.kind == Kind::Helper { "" } else { &kernel.name };
-            (&kernel.group, placement.shard, kernel.kind, name)
+            // Helpers that stay together keep their order, since later ones use earlier ones.
+            let keeps_order = kernel.kind == Kind::Helper && !self.spreads_helpers;
+            (kernel.kind, if keeps_order { "" } else { &kernel.name })
         });
+        if self.assignment == Assignment::Size {
+            self.balance(waiting, &mut placements);
+        } else {
+            for Placement { index, shard } in &mut placements {
+                if self.is_spread(&waiting[*index]) {
+                    *shard = self.hashed_or_next_shard(&waiting[*index]);
+                }
+            }
+        }
+        placements.sort_by_key(|placement| (&waiting[placement.index].group, placement.shard));
         placements
     }
 
@@ -76,47 +92,52 @@ impl Assigner {
     }
 
     fn is_spread(&self, kernel: &Label) -> bool {
-        self.layout.merges && kernel.kind == Kind::Kernel && kernel.group.is_none()
+        let may_move =
+            kernel.kind == Kind::Kernel || (self.spreads_helpers && !kernel.is_for_each_pair);
+        self.layout.merges && may_move && kernel.group.is_none()
     }
 
-    fn hashed_shard(&self, kernel: &Label) -> usize {
-        if self.is_spread(kernel) {
+    fn next_turn(&mut self) -> usize {
+        self.turns += 1;
+        (self.turns - 1) % self.layout.shard_count()
+    }
+
+    fn hashed_or_next_shard(&mut self, kernel: &Label) -> usize {
+        if self.assignment == Assignment::Hash {
             (XxHash3_64::oneshot(kernel.name.as_bytes()) % self.layout.shard_count() as u64)
                 as usize
         } else {
-            0
+            self.next_turn()
         }
     }
 
-    fn balance(&self, kernels: &[Label]) -> Vec<usize> {
-        let size = |index: usize| kernels[index].texts.source.length;
+    fn balance(&self, kernels: &[Label], placements: &mut [Placement]) {
+        let size = |placement: &Placement| kernels[placement.index].size;
         let mut loads = vec![0; self.layout.shard_count()];
         let mut largest_first = Vec::new();
-        for (index, kernel) in kernels.iter().enumerate() {
-            if kernel.kind == Kind::Helper {
-                loads[0] += size(index);
-            } else if self.is_spread(kernel) {
-                largest_first.push(index);
+        for placement in placements {
+            if self.is_spread(&kernels[placement.index]) {
+                largest_first.push(placement);
+            } else if kernels[placement.index].kind == Kind::Helper {
+                loads[0] += size(placement);
             }
         }
-        largest_first.sort_by_key(|&index| (Reverse(size(index)), &kernels[index].name));
+        largest_first.sort_by_key(|placement| Reverse(size(placement)));
 
         let mut lightest_first = BinaryHeap::new();
         for (shard, load) in loads.into_iter().enumerate() {
             lightest_first.push(Reverse(Filling { load, shard }));
         }
-        let mut shards = vec![0; kernels.len()];
-        for index in largest_first {
+        for placement in largest_first {
             if let Some(Reverse(Filling { load, shard })) = lightest_first.pop() {
-                shards[index] = shard;
-                lightest_first.push(Reverse(Filling { load: load + size(index), shard }));
+                placement.shard = shard;
+                lightest_first.push(Reverse(Filling { load: load + size(placement), shard }));
             }
         }
-        shards
     }
 }
 
-/// A shard, ordered by the bytes that it has so far.
+/// A shard, ordered by the size that it has so far.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Filling {
     load: u64,
@@ -134,7 +155,7 @@ mod tests {
 
     fn placed(assignment: Assignment, kernels: &[Label]) -> Vec<(&str, usize)> {
         let layout = Layout { merges: true, shards: 2, is_lazy: false };
-        let placements = Assigner::new(layout, assignment).at_end(kernels);
+        let placements = Assigner::new(layout, assignment, false).at_end(kernels);
         placements.iter().map(|place| (kernels[place.index].name.as_str(), place.shard)).collect()
     }
 

@@ -1,7 +1,10 @@
 //! Writes all the pairs of a folder in one pass over the kernels, in bounded memory.
 
+mod accounting;
 pub(crate) mod assign;
-mod replaced;
+mod definitions;
+mod replacing;
+mod spread;
 pub(crate) mod writers;
 
 use std::path::{Path, PathBuf};
@@ -10,17 +13,18 @@ use rocm_gen_output::{Batch, Mode, Report};
 use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 
-use crate::format::pair::Side;
+use crate::format::pair::{Side, is_shared_stem};
 use crate::kernel::check_pair_stem;
+use crate::merge::accounting::Accounting;
 use crate::merge::assign::{Assigner, Placement};
-use crate::merge::replaced::Replacement;
+use crate::merge::replacing::Replacement;
 use crate::merge::writers::Writers;
 use crate::spool::Spool;
 use crate::state::files;
 use crate::state::inventory::Inventory;
 use crate::state::lock::Lock;
-use crate::version1::UnmarkedLines;
-use crate::{Assignment, Error, Input, Layout, Pair, Waiting, version1};
+use crate::version1::OldFolder;
+use crate::{Assignment, Error, Input, Kind, Layout, Ninja, Pair, Waiting, version1};
 
 /// What a merge is to do.
 pub struct Merge<'m> {
@@ -30,6 +34,10 @@ pub struct Merge<'m> {
     pub layout: Layout,
     /// How the shared pairs are filled.
     pub assignment: Assignment,
+    /// Whether helpers are shared among those pairs too, and do not all go to the first.
+    pub spreads_helpers: bool,
+    /// The Ninja file that compiles the pairs, if one is wanted.
+    pub ninja: Option<&'m Ninja>,
     /// If not empty, the stems of exactly the pairs to write, for a build that must know
     /// beforehand.
     pub pairs: &'m [String],
@@ -58,6 +66,10 @@ impl Merge<'_> {
         for stem in self.pairs {
             check_pair_stem(stem)?;
         }
+        if self.spreads_helpers && !self.layout.merges {
+            return Err(Diagnostic::error("spreading helpers needs merged files")
+                .help("drop --no-merge-files"));
+        }
         self.layout.check(diagnostics)
     }
 
@@ -80,37 +92,33 @@ impl Merge<'_> {
         let mut spool_folder = std::env::temp_dir();
         if staged.batch.mode() == Mode::Write {
             let lock = staged.lock.insert(Lock::acquire(self.folder, self.waiting)?);
-            if self.discards_appended {
-                lock.recover_or_discard()?;
-            } else {
-                lock.recover()?;
-            }
+            lock.recover()?;
             lock.prepare(&mut staged.batch);
             spool_folder = lock.temporary_folder();
         }
         files::reserve(self.folder, &mut staged.batch);
-        let earlier = Inventory::read(self.folder)?;
-        let mut unmarked = UnmarkedLines::read(self.folder, &earlier.as_merged)?;
+        let mut earlier = Inventory::read(self.folder, files::MERGED)?;
+        let mut old_folder = OldFolder::read(self.folder)?;
+        earlier.pairs.append(&mut old_folder.merged_pairs);
 
         let mut spool = Spool::new(&spool_folder);
-        let mut assigner = Assigner::new(self.layout, self.assignment);
+        let mut assigner = Assigner::new(self.layout, self.assignment, self.spreads_helpers);
         let mut writers = Writers::new(self.folder, &mut staged.batch);
         let mut findings = input.read(diagnostics, |kernel| {
             staged.kernels += 1;
-            unmarked.account_for(&kernel.texts);
+            old_folder.account_for(&kernel.texts);
             match assigner.at_once(&kernel.label) {
                 Some(stem) => writers.add(stem, &kernel.label, &kernel.texts)?,
+                None if self.spreads_helpers && kernel.label.kind == Kind::Helper => {
+                    for part in spread::parts_of(kernel)? {
+                        spool.push(part)?;
+                    }
+                }
                 None => spool.push(kernel)?,
             }
             Ok(())
         })?;
-        for Placement { index, shard } in assigner.at_end(&spool.labels) {
-            let texts = spool.texts(index)?;
-            let label = &spool.labels[index];
-            writers.add(assigner.stem(label, shard), label, &texts)?;
-        }
-        drop(spool);
-        self.start_promised_pairs(&mut writers, diagnostics)?;
+        self.write_waiting(spool, assigner, &mut writers, diagnostics)?;
         let stems = writers.finish()?;
         if !findings.has_kernels {
             diagnostics.push(Diagnostic::warning("there is no kernel here").in_file(input.name()));
@@ -120,28 +128,76 @@ impl Merge<'_> {
         let replacement = Replacement {
             folder: self.folder,
             stems: &stems,
-            findings: &findings,
+            static_headers: &findings.static_headers,
             earlier: &earlier,
-            unmarked: &unmarked,
-            discards_appended: self.discards_appended,
+            accounting: Accounting {
+                seen: &findings.seen,
+                old_folder: &old_folder,
+                discards_appended: self.discards_appended,
+            },
         };
         let inventory = replacement.check(&mut staged.batch, diagnostics)?;
-        inventory.add_to(&mut staged.batch, self.folder)?;
-        for stem in &stems {
-            staged.sources.push(Pair::new(self.folder, stem).path(Side::Source));
+        inventory.add_to(&mut staged.batch, self.folder, files::MERGED)?;
+        let pairs: Vec<Pair> = stems.iter().map(|stem| Pair::new(self.folder, stem)).collect();
+        if let Some(ninja) = self.ninja {
+            ninja.add_to(&mut staged.batch, self.folder, &pairs, diagnostics)?;
         }
+        staged.sources = pairs.iter().map(|pair| pair.path(Side::Source)).collect();
         Ok(staged)
     }
 
-    /// Adds the pairs that exist even when empty, and refuses any that was not promised.
+    /// Writes the kernels that have waited for the end of the input.
+    fn write_waiting(
+        &self,
+        mut spool: Spool,
+        mut assigner: Assigner,
+        writers: &mut Writers<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Error> {
+        if assigner.fills_all_shards(&spool.labels) {
+            for shard in 0..self.layout.shard_count() {
+                writers.start(self.layout.shard_stem(shard))?;
+            }
+        }
+        let placements = assigner.at_end(&spool.labels);
+        for &Placement { index, shard } in &placements {
+            writers.start(assigner.stem(&spool.labels[index], shard))?;
+        }
+        let for_each_pair: Vec<usize> =
+            (0..spool.labels.len()).filter(|&index| spool.labels[index].is_for_each_pair).collect();
+        let lacks_place =
+            !for_each_pair.is_empty() && !writers.stems().any(|stem| is_shared_stem(stem));
+        if self.layout.is_lazy
+            || lacks_place
+            || (self.layout.merges && writers.stems().next().is_none())
+        {
+            writers.start(self.layout.shard_stem(0))?;
+        }
+        self.start_promised_pairs(writers, diagnostics)?;
+
+        // What others need comes before them.
+        let shared_stems: Vec<String> =
+            writers.stems().filter(|stem| is_shared_stem(stem)).cloned().collect();
+        for index in for_each_pair {
+            let texts = spool.texts(index)?;
+            for stem in &shared_stems {
+                writers.add(stem.clone(), &spool.labels[index], &texts)?;
+            }
+        }
+        for Placement { index, shard } in placements {
+            let texts = spool.texts(index)?;
+            let label = &spool.labels[index];
+            writers.add(assigner.stem(label, shard), label, &texts)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the pairs that were promised, and refuses any other.
     fn start_promised_pairs(
         &self,
         writers: &mut Writers<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Error> {
-        if self.layout.is_lazy || (self.layout.merges && writers.stems().next().is_none()) {
-            writers.start(self.layout.shard_stem(0))?;
-        }
         if self.pairs.is_empty() {
             return Ok(());
         }
@@ -159,6 +215,12 @@ impl Merge<'_> {
             writers.start(stem.clone())?;
         }
         Ok(())
+    }
+}
+
+impl AsMut<Batch> for StagedMerge {
+    fn as_mut(&mut self) -> &mut Batch {
+        &mut self.batch
     }
 }
 

@@ -71,8 +71,9 @@ impl<'w> Writers<'w> {
         texts: &Both<Vec<u8>>,
     ) -> Result<(), Diagnostic> {
         let position = self.start(stem)?;
+        let writer = if kernel.is_for_each_pair { Writer::MergeIntoEach } else { Writer::Merge };
         for side in Side::BOTH {
-            self.pairs[position][side].add(Writer::Merge, kernel, &texts[side])?;
+            self.pairs[position][side].add(writer, kernel, &texts[side])?;
         }
         Ok(())
     }

@@ -14,7 +14,10 @@ pub(crate) const VERSION: u64 = 2;
 pub(crate) const LOCK: &str = "lock";
 pub(crate) const JOURNAL: &str = "journal";
 pub(crate) const RENAMES: &str = "renames";
-pub(crate) const INVENTORY: &str = "merged.json";
+/// The inventory of the last merge.
+pub(crate) const MERGED: &str = "merged.json";
+/// The inventory of the static headers that `append` has copied.
+pub(crate) const APPENDED: &str = "appended.json";
 
 pub(crate) const BUFFER_SIZE: usize = 64 << 10;
 

@@ -9,13 +9,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use rocm_gen_output::if_present;
-use rocm_gen_output::while_in_use;
+use rocm_gen_output::{Uninterrupted, detach_from_hard_links, while_in_use};
 use rocm_gen_parse::{Diagnostic, Shown};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::files::{self, BUFFER_SIZE, JOURNAL, VERSION};
-use crate::error::{At, DISCARD_HELP};
+use crate::error::At;
 use crate::format::marker::PREFIX;
 use crate::format::pair::{Both, Pair, Side};
 use crate::format::scan::{lacks_line_break, length_of, line_at, read_range};
@@ -35,9 +35,9 @@ struct Heading {
     lengths: Both<u64>,
     /// A digest of the page before each offset, to notice a file that has been written anew.
     before: Option<Both<u64>>,
-    /// The kernels of a journal of version 1.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    entries: Vec<version1::Entry>,
+    /// Only a journal of version 1 lists its kernels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entries: Option<serde_json::Value>,
 }
 
 struct Journal {
@@ -70,17 +70,15 @@ pub(crate) fn append(
     lengths: Both<u64>,
     mut fill: impl FnMut(Side, &mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    let existed = Both::from_fn(|side| pair.path(side).symlink_metadata().is_ok());
+    let _uninterrupted = Uninterrupted::begin();
+    let existed = Both::try_from_fn(|side| {
+        let path = pair.path(side);
+        if_present(path.symlink_metadata()).at(&path).map(|found| found.is_some())
+    })?;
     let before = Both::try_from_fn(|side| digest_before(&pair.path(side), offsets[side]))?;
     let stem = pair.stem.clone();
-    let heading = Heading {
-        version: VERSION,
-        stem,
-        offsets,
-        lengths,
-        before: Some(before),
-        entries: Vec::new(),
-    };
+    let heading =
+        Heading { version: VERSION, stem, offsets, lengths, before: Some(before), entries: None };
     let mut journal = Journal { pair: pair.clone(), heading, start: 0 };
     journal.save(|output| {
         fill(Side::Source, output)?;
@@ -100,7 +98,7 @@ pub(crate) fn append(
 
 /// Completes or forgets the append whose journal lies in `folder`, if one does.
 pub(super) fn recover(folder: &Path) -> Result<(), Diagnostic> {
-    if !path(folder).exists() {
+    if !path(folder).try_exists().at(&path(folder))? {
         return Ok(());
     }
     // Only a power loss damages a journal, and the markers show what that did to the pair.
@@ -110,7 +108,7 @@ pub(super) fn recover(folder: &Path) -> Result<(), Diagnostic> {
     discard(folder)
 }
 
-pub(super) fn discard(folder: &Path) -> Result<(), Diagnostic> {
+fn discard(folder: &Path) -> Result<(), Diagnostic> {
     let path = path(folder);
     if_present(while_in_use(|| fs::remove_file(&path))).at(&path)?;
     Ok(())
@@ -180,11 +178,11 @@ impl Journal {
     fn roll_back(&self, side: Side, existed: bool) -> Result<(), Diagnostic> {
         let path = self.pair.path(side);
         let (offset, length) = (self.heading.offsets[side], length_of(&path)?);
-        if !path.is_file() || length != offset + self.common_length(side).at(&path)? {
+        if length != offset + self.common_length(side).at(&path)? {
             return Ok(());
         }
         if !existed {
-            fs::remove_file(&path).at(&path)?;
+            if_present(fs::remove_file(&path)).at(&path)?;
         } else if length > offset {
             // An append-mode handle cannot truncate on Windows.
             OpenOptions::new().write(true).open(&path).at(&path)?.set_len(offset).at(&path)?;
@@ -246,8 +244,8 @@ impl Journal {
                 return Err(self.doubt(side, common)?);
             }
         }
-        if !self.heading.entries.is_empty() {
-            version1::extend_index(&self.pair, &self.heading.entries)?;
+        if let Some(entries) = &self.heading.entries {
+            version1::keep_journal_entries(&self.pair, entries)?;
         }
         match progress.source {
             Progress::EndsAfter(written @ 1..) => self.write_rest(Side::Source, written)?,
@@ -292,10 +290,11 @@ impl Journal {
         let journal = path(&self.pair.folder);
         let error = error
             .help(format!("remove any kernel that is cut short, and then {}", journal.shown()));
-        Ok(error.help(format!("or merge the folder anew, and {DISCARD_HELP}")))
+        Ok(error.help("or remove the pair, and write it anew"))
     }
 }
 
 fn open_to_append(path: &Path) -> Result<File, Diagnostic> {
+    detach_from_hard_links(path).at(path)?;
     while_in_use(|| OpenOptions::new().read(true).append(true).create(true).open(path)).at(path)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use rocm_gen_output::{Batch, LockFile, Report, TEMPORARY_PREFIX, is_read_only};
+use rocm_gen_output::{Batch, LockFile, Report, clear_locked_folder, is_read_only};
 use rocm_gen_parse::Diagnostic;
 
 use super::files::{self, LOCK};
@@ -60,26 +60,8 @@ impl Lock {
     pub fn recover(&self) -> Result<(), Diagnostic> {
         renames::finish(&self.folder)?;
         journal::recover(&self.folder)?;
-        self.remove_temporary_files();
+        clear_locked_folder(&files::folder(&self.folder));
         Ok(())
-    }
-
-    /// The same, but an append that cannot be finished is given up.
-    pub fn recover_or_discard(&self) -> Result<(), Diagnostic> {
-        if self.recover().is_err() {
-            journal::discard(&self.folder)?;
-        }
-        self.recover()
-    }
-
-    fn remove_temporary_files(&self) {
-        let Ok(entries) = fs::read_dir(files::folder(&self.folder)) else { return };
-        for entry in entries.flatten() {
-            let name = entry.file_name();
-            if name == "new" || name.to_string_lossy().starts_with(TEMPORARY_PREFIX) {
-                drop(fs::remove_file(entry.path()));
-            }
-        }
     }
 
     /// A place for a large file that has no name.

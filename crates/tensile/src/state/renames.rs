@@ -35,9 +35,10 @@ struct Version {
     modified: Option<SystemTime>,
 }
 
-fn version_of(path: &Path) -> Option<Version> {
-    let metadata = fs::metadata(path).ok()?;
-    Some(Version { length: metadata.len(), modified: metadata.modified().ok() })
+fn version_of(path: &Path) -> Result<Option<Version>, Diagnostic> {
+    let metadata = if_present(fs::metadata(path)).at(path)?;
+    Ok(metadata
+        .map(|metadata| Version { length: metadata.len(), modified: metadata.modified().ok() }))
 }
 
 /// Saves the steps that lie within `folder`.
@@ -48,7 +49,7 @@ pub(super) fn save(folder: &Path, steps: &[Step<'_>]) -> Result<(), Diagnostic> 
             renames.steps.push(SavedStep {
                 file: file.to_owned(),
                 temporary: temporary.and_then(Path::file_name).map(PathBuf::from),
-                before: version_of(destination),
+                before: version_of(destination)?,
             });
         }
     }
@@ -61,7 +62,12 @@ pub(super) fn save(folder: &Path, steps: &[Step<'_>]) -> Result<(), Diagnostic> 
 
 pub(super) fn discard(folder: &Path) -> Result<(), Diagnostic> {
     let path = files::path(folder, RENAMES);
-    if path.exists() { while_in_use(|| fs::remove_file(&path)).at(&path) } else { Ok(()) }
+    // A read-only folder would refuse even to remove what is not there.
+    if path.try_exists().at(&path)? {
+        while_in_use(|| fs::remove_file(&path)).at(&path)
+    } else {
+        Ok(())
+    }
 }
 
 /// Takes the steps that a killed merge has not. A file that has changed since stays as it is.
@@ -72,7 +78,7 @@ pub(super) fn finish(folder: &Path) -> Result<(), Diagnostic> {
     let renames: Renames = serde_json::from_slice(&json).unwrap_or_default();
     for SavedStep { file, temporary, before } in renames.steps {
         let destination = folder.join(&file);
-        if !files::is_below(&file) || version_of(&destination) != before {
+        if !files::is_below(&file) || version_of(&destination)? != before {
             continue;
         }
         let outcome = match temporary {

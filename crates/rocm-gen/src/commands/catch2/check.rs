@@ -55,22 +55,18 @@ impl Check {
             edits.add(&edit.path, &edit.content)?;
             summary += &format!("Added {} to {}\n", counted(edit.added, "case"), edit.path.shown());
         }
-        edits.commit()?;
-        if !self.tracking.quiet {
-            session.stdout = summary;
+        if let Some(held_back) = &mut session.held_back {
+            held_back.edits_inputs = self.fix;
         }
+        self.tracking.commit(edits, summary, session)?;
 
-        diagnostics.check()?;
-        if self.strict && diagnostics.has_warnings() {
+        session.diagnostics.check()?;
+        if self.strict && session.diagnostics.has_warnings() {
             return Err(Diagnostic::error("there are warnings, and --strict is given").into());
         }
         let mut batch = Batch::new(Mode::Write);
         batch.depend_on(checked.inputs);
         self.tracking.add_to(&mut batch, &[])?;
-        batch.commit()?;
-        if !self.tracking.quiet {
-            session.stdout += &format!("Checked {}\n", contents(&suite));
-        }
-        Ok(())
+        self.tracking.commit(batch, format!("Checked {}\n", contents(&suite)), session)
     }
 }

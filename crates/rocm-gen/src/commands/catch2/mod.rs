@@ -188,7 +188,7 @@ impl Catch2 {
                     cases.render_group(group).as_bytes(),
                 )?;
             }
-            for path in obsolete_group_headers(&suite, folder, file_name) {
+            for path in obsolete_group_headers(&suite, folder, file_name, diagnostics)? {
                 batch.add_obsolete(path);
             }
         }

@@ -2,42 +2,46 @@
 
 use std::path::Path;
 
-use rocm_gen_output::{Batch, Mode};
+use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 
-use crate::append::known::{Known, other_text};
+use super::refuse_other_layouts;
+use crate::append::holder::{Holder, other_text};
+use crate::error::At;
 use crate::format::contents::Presence;
 use crate::format::marker::Writer;
 use crate::format::pair::Side;
 use crate::format::writer::FileWriter;
+use crate::kernel::Label;
 use crate::spool::Spool;
-use crate::state::lock::Lock;
-use crate::{Error, Pair, Waiting};
+use crate::{Error, Pair};
+use rustc_hash::FxHashSet;
 
-/// Writes the files that are missing, all or none, and returns for how many kernels it did.
+/// Adds the files that are missing to `batch`, and returns for how many kernels it did.
 ///
 /// A file that exists with other text is an error, and is never replaced.
-pub(crate) fn write(
+pub(super) fn add_to(
+    batch: &mut Batch,
     folder: &Path,
     spool: &mut Spool,
-    waiting: &Waiting,
     diagnostics: &mut Diagnostics,
 ) -> Result<usize, Error> {
-    let lock = Lock::acquire(folder, waiting)?;
-    lock.recover()?;
-    let mut batch = Batch::new(Mode::Write);
-    lock.prepare(&mut batch);
+    let stems: FxHashSet<String> = spool.labels.iter().map(Label::own_stem).collect();
+    refuse_other_layouts(folder, &spool.labels, |stem| stems.contains(stem))?;
     let mut written = 0;
     for index in 0..spool.labels.len() {
         let pair = Pair::new(folder, &spool.labels[index].own_stem());
-        let presence = Known::read(pair.clone())?.presence(spool, index)?;
+        let mut holder = Holder::read(pair.clone())?;
+        let presence = holder.presence(spool, index)?;
+        let writer = holder.contents.writer_of(&spool.labels[index].name).unwrap_or(Writer::Append);
         let mut is_written = false;
         for side in Side::BOTH {
-            if !pair.path(side).exists() {
+            let path = pair.path(side);
+            if !path.try_exists().at(&path)? {
                 let text = spool.text(index, side)?;
-                let mut file = FileWriter::start(&pair, side, &mut batch)?;
-                file.add(Writer::Append, &spool.labels[index], &text)?;
-                file.finish(&mut batch)?;
+                let mut file = FileWriter::start(&pair, side, batch)?;
+                file.add(writer, &spool.labels[index], &text)?;
+                file.finish(batch)?;
                 is_written = true;
             } else if presence[side] != Presence::Same {
                 diagnostics.push(other_text(&spool.labels[index], &pair, side));
@@ -47,6 +51,5 @@ pub(crate) fn write(
         written += usize::from(is_written);
     }
     diagnostics.check()?;
-    lock.commit(batch)?;
     Ok(written)
 }

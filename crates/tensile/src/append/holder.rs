@@ -6,22 +6,22 @@ use crate::format::contents::{Contents, Presence};
 use crate::format::pair::{Both, Pair, Side};
 use crate::kernel::Label;
 use crate::spool::Spool;
-use crate::version1::UnmarkedKernels;
+use crate::version1::OldPair;
 
 pub(crate) const ABSENT: Both<Presence> =
     Both { source: Presence::Absent, header: Presence::Absent };
 
 /// A pair with all that can be known of its kernels.
-pub(crate) struct Known {
+pub(crate) struct Holder {
     pub contents: Contents,
-    pub unmarked: Option<UnmarkedKernels>,
+    pub old_pair: Option<OldPair>,
 }
 
-impl Known {
+impl Holder {
     pub fn read(pair: Pair) -> Result<Self, Diagnostic> {
         let contents = Contents::read(pair)?;
         contents.refuse_damage()?;
-        Ok(Self { unmarked: UnmarkedKernels::read(&contents)?, contents })
+        Ok(Self { old_pair: OldPair::read(&contents)?, contents })
     }
 
     pub fn presence(
@@ -30,10 +30,10 @@ impl Known {
         index: usize,
     ) -> Result<Both<Presence>, Diagnostic> {
         let marked = self.contents.presence(&spool.labels[index])?;
-        match &self.unmarked {
-            Some(unmarked) if marked == ABSENT => {
+        match &self.old_pair {
+            Some(old_pair) if marked == ABSENT => {
                 let texts = spool.texts(index)?;
-                let presence = unmarked.presence(&spool.labels[index].name, &texts);
+                let presence = old_pair.presence(&spool.labels[index].name, &texts);
                 Ok(Both { source: presence, header: presence })
             }
             _ => Ok(marked),
@@ -44,5 +44,7 @@ impl Known {
 pub(crate) fn other_text(kernel: &Label, pair: &Pair, side: Side) -> Diagnostic {
     let path = pair.path(side);
     let message = format!("`{}` is in {} already, with other text", kernel.name, path.shown());
-    kernel.blame(Diagnostic::error(message).help("rename the kernel, or write the pair anew"))
+    kernel.blame(
+        Diagnostic::error(message).help("rename the kernel, or write the folder anew with `merge`"),
+    )
 }

@@ -1,0 +1,181 @@
+//! Tells by its tokens what a helper's text defines.
+
+use rocm_gen_parse::c::{AllBranches, Kind, Piece};
+
+/// The words that make a function one that each file may define, or has to.
+#[rustfmt::skip]
+const INLINE_WORDS: &[&str] = &[
+    "inline", "__inline", "__inline__", "__forceinline__", "static", "constexpr", "__device__",
+];
+const KERNEL_WORDS: &[&str] = &["__global__"];
+const TYPE_WORDS: &[&str] = &["struct", "class", "union", "enum"];
+/// The words that may start a declaration with a parenthesis, and are no macro of the helper's.
+const KEYWORD_CALLS: &[&str] =
+    &["static_assert", "_Pragma", "__attribute__", "alignas", "decltype"];
+
+/// The most that a text defines. Each variant outweighs those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Defines {
+    /// At most types, constants and macros.
+    NoCode,
+    InlineFunctions,
+    /// A kernel, or any other function that must be defined exactly once.
+    Kernels,
+}
+
+/// Reads only as far as the first kernel.
+pub(super) fn of(text: &[u8]) -> Defines {
+    let mut file = AllBranches::new(text);
+    let mut most = Defines::NoCode;
+    let mut head = Head::default();
+    // Within the braces of a type, a function or a value.
+    let mut depth = 0_usize;
+    while most != Defines::Kernels
+        && let Some(piece) = file.next()
+    {
+        let Piece::Code(lexeme) = piece else { continue };
+        let token = if lexeme.kind == Kind::String {
+            "\""
+        } else {
+            str::from_utf8(file.lexer.text(&lexeme)).unwrap_or_default()
+        };
+        match token {
+            "{" if depth > 0 => depth += 1,
+            "}" if depth > 0 => depth -= 1,
+            _ if depth > 0 => {}
+            _ if head.parentheses > 0 => head.push(token),
+            "{" if head.opens_scope() => head = Head::default(),
+            "{" => {
+                most = most.max(head.with_body());
+                depth = 1;
+                head = Head::default();
+            }
+            ";" | "}" => most = most.max(std::mem::take(&mut head).without_body()),
+            _ => head.push(token),
+        }
+    }
+    most.max(head.without_body())
+}
+
+/// A declaration up to its body or its end, without what stands in parentheses.
+#[derive(Default)]
+struct Head<'t> {
+    tokens: Vec<&'t str>,
+    parentheses: usize,
+}
+
+impl<'t> Head<'t> {
+    fn push(&mut self, token: &'t str) {
+        if token == ")" {
+            self.parentheses = self.parentheses.saturating_sub(1);
+        }
+        if self.parentheses == 0 {
+            self.tokens.push(token);
+        }
+        if token == "(" {
+            self.parentheses += 1;
+        }
+    }
+
+    fn has_any(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| words.contains(token))
+    }
+
+    /// Whether it is `namespace N` or `extern "C"`.
+    fn opens_scope(&self) -> bool {
+        self.has_any(&["namespace"]) || self.tokens.ends_with(&["extern", "\""])
+    }
+
+    fn with_body(&self) -> Defines {
+        let is_template =
+            self.tokens.windows(3).any(|three| three[..2] == ["template", "<"] && three[2] != ">");
+        let is_type = self.has_any(TYPE_WORDS) && self.tokens.last() != Some(&")");
+        let is_value = self.tokens.last() == Some(&"=")
+            || (!is_template && self.has_any(&["="]) && !self.has_any(&["operator"]));
+        if !self.has_any(&["("]) || is_type || is_value {
+            Defines::NoCode
+        } else if is_template || (self.has_any(INLINE_WORDS) && !self.has_any(KERNEL_WORDS)) {
+            Defines::InlineFunctions
+        } else {
+            Defines::Kernels
+        }
+    }
+
+    fn without_body(&self) -> Defines {
+        match self.tokens.as_slice() {
+            // This makes an instance of a template.
+            ["template", second, ..] if *second != "<" && self.has_any(KERNEL_WORDS) => {
+                Defines::Kernels
+            }
+            // Nothing but calls of macros. If they only declare, the compiler will miss that and say so.
+            [first, ..]
+                if !KEYWORD_CALLS.contains(first)
+                    && self.tokens.chunks(3).all(|call| call[1..] == ["(", ")"]) =>
+            {
+                Defines::Kernels
+            }
+            _ => Defines::NoCode,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn all_define(expected: Defines, texts: &[&str]) {
+        for text in texts {
+            assert_eq!(of(text.as_bytes()), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn declarations_types_and_text_are_no_code() {
+        all_define(
+            Defines::NoCode,
+            &[
+                "// __global__ void k() {}",
+                "const char* text = \"__global__ void k() {}\";",
+                "extern \"C\" __global__ void k(S s = {});",
+                "#if 0\n__global__ void k() {}\n#endif",
+                "#define KERNEL(name) __global__ void name() {}",
+                "namespace n { enum class E : unsigned { a = f(1) }; }",
+                "struct __attribute__((packed)) S { __device__ int f() { return 1; } };",
+                "constexpr int table[sizeof(int)] = {1};",
+                "static_assert(true, \"\");",
+                "extern template __global__ void k<1>();",
+            ],
+        );
+    }
+
+    #[test]
+    fn inline_functions_and_templates_may_be_in_every_file() {
+        all_define(
+            Defines::InlineFunctions,
+            &[
+                "__device__ inline float f(float x) { if(x) { asm(\"}\"); } return x; }",
+                "namespace n { __device__ float f() { return 0; } }",
+                "template<int N = 1> __global__ void k() {}",
+                "inline bool operator==(A, A) { return true; }",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_kernel_is_found_however_it_is_spelt() {
+        all_define(
+            Defines::Kernels,
+            &[
+                "__device__ inline void f() {}\nextern \"C\"\n__global__ void k()\n{}",
+                "extern \"C\" { static __global__ __launch_bounds__(256) void k(struct S s) {} }",
+                "__attribute__((global)) void k() {}",
+                "template<> __global__ void k<1>() {}",
+                "template __global__ void k<1>();",
+                "KERNEL(k) {}",
+                "KERNEL(a)\nKERNEL(b)",
+                "int host() { return 1; }",
+            ],
+        );
+    }
+}

@@ -1,0 +1,33 @@
+//! Divides a helper into what every shared pair needs, and what exactly one may have.
+
+use rocm_gen_parse::Diagnostic;
+
+use super::definitions::{self, Defines};
+use crate::kernel::{Kernel, Kind};
+
+/// The helper as one part, or as two if its header has functions that other helpers may call.
+pub(super) fn parts_of(mut helper: Kernel) -> Result<Vec<Kernel>, Diagnostic> {
+    let header = definitions::of(&helper.texts.header);
+    if header.max(definitions::of(&helper.texts.source)) != Defines::Kernels {
+        helper.label.is_for_each_pair = true;
+        return Ok(vec![helper]);
+    }
+    let size = time_to_compile(&helper.texts.source) + time_to_compile(&helper.texts.header);
+    if header != Defines::InlineFunctions {
+        helper.label.size = size;
+        return Ok(vec![helper]);
+    }
+    let name = helper.label.name;
+    let mut shared =
+        Kernel::new(format!("{name} (header)"), Kind::Helper, "", helper.texts.header)?;
+    shared.label.is_for_each_pair = true;
+    let mut own = Kernel::new(name, Kind::Helper, helper.texts.source, "")?;
+    own.label.size = size;
+    Ok(vec![shared, own])
+}
+
+/// In bytes. Among hipBLASLt's helpers, the time for a byte varies fourfold, and this by half.
+fn time_to_compile(text: &[u8]) -> u64 {
+    const BYTES_FOR_A_STATEMENT: usize = 200;
+    (text.len() + BYTES_FOR_A_STATEMENT * memchr::memchr_iter(b';', text).count()) as u64
+}
