@@ -101,3 +101,25 @@ fn checks_and_appends_can_be_jobs_too() {
     project.replace("rocm-gen.yaml", "true", "SWDEV");
     project.fails("rocm-gen run lint", &["does not match `SWDEV`"]);
 }
+
+#[test]
+fn no_job_overwrites_a_file_that_another_finds_only_by_running() {
+    let reader = "{command: stub, header: include/tiny/tiny.h, prefix: tiny, mode: stub, output: out/stub.cpp}";
+    let merger = "{command: tensile merge, input: grouped.jsonl, output: out}";
+    for (other, output, cause) in [
+        (reader, "include/tiny/tiny_types.h", "another job's input"),
+        (merger, "out/Group.h", "both write"),
+    ] {
+        let project = Project::example();
+        project.write(
+            "grouped.jsonl",
+            r#"{"name": "k", "group": "Group", "src": "int k;", "header": ""}"#,
+        );
+        let writer = format!("{{command: opencl, headers: include/CL, output: {output}}}");
+        project.write("rocm-gen.yaml", format!("jobs:\n  other: {other}\n  writer: {writer}\n"));
+        let before = project.read("include/tiny/tiny_types.h");
+        project.fails("rocm-gen run", &[output, cause]);
+        assert_eq!(project.read("include/tiny/tiny_types.h"), before);
+        assert!(!project.has("out/stub.cpp") && !project.has("out/Group.h"));
+    }
+}

@@ -2,6 +2,7 @@
 
 use rocm_gen_output::{Batch, Mode};
 
+use crate::accidents::{self, is_killed_at, is_terminated_at};
 use crate::support::{Project, finish, words};
 
 /// Each tool on the example: its command, an output, an input, and an edit to that input.
@@ -258,4 +259,63 @@ fn a_check_of_a_manifest_writes_nothing() {
     let before = project.ok("find . | sort");
     project.fails("rocm-gen run jobs.yaml --check", &["out/Kernels.cpp: it is missing"]);
     assert_eq!(project.ok("find . | sort"), before);
+}
+
+const SPLIT: &str =
+    "rocm-gen catch2 configs amd linux gfx942 out/cases.hh out/parameters.hh --split out/groups";
+
+/// The example, with the outputs for its configuration in `old` and for a changed one in `new`.
+fn with_old_and_new_outputs() -> Project {
+    let project = Project::example();
+    accidents::prepare(&project);
+    project.ok(&format!(
+        "{SPLIT}; mv out old
+         rm configs/unit/handle.yaml; sed -i s/slow/long/ configs/unit/scale.yaml
+         {SPLIT}; mv out new"
+    ));
+    project
+}
+
+#[test]
+fn a_terminated_run_leaves_all_outputs_old_or_all_new() {
+    let project = with_old_and_new_outputs();
+    for step in 1.. {
+        project.ok("rm -rf out; cp -R old out");
+        if !is_terminated_at(&project, step, SPLIT) {
+            return assert!(step > 4);
+        }
+        project.ok("find out -empty -type d -delete; diff -r old out || diff -r new out");
+    }
+}
+
+#[test]
+fn the_next_run_clears_the_temporary_files_of_a_killed_one() {
+    let project = with_old_and_new_outputs();
+    for step in 1.. {
+        project.ok("rm -rf out; cp -R old out");
+        if !is_killed_at(&project, step, SPLIT) {
+            return assert!(step > 4);
+        }
+        project.ok(&format!("{SPLIT}; find out -empty -type d -delete; diff -r new out"));
+    }
+}
+
+#[test]
+fn the_temporary_files_of_a_live_run_are_left_alone() {
+    let project = Project::example();
+    let mut live = Batch::new(Mode::Write);
+    live.add(&project.path("out/live.h"), b"// live\n").unwrap();
+    project.ok(SPLIT);
+    live.commit().unwrap();
+    assert_eq!(project.read("out/live.h"), "// live\n");
+}
+
+#[test]
+fn a_stale_output_that_has_been_edited_is_kept() {
+    let project = with_old_and_new_outputs();
+    project.ok(
+        "cp -R old out; find out/groups -path '*handle*' -type f | xargs sed -i '$a #define MINE'",
+    );
+    project.warns(SPLIT, &["handle"]);
+    project.ok("grep -rq MINE out/groups");
 }
