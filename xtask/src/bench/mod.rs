@@ -1,5 +1,6 @@
 //! Times whole processes, each beside its baseline where it has one, and prints Markdown tables.
 
+mod helpers;
 mod inputs;
 mod jobs;
 mod rebuilds;
@@ -78,6 +79,9 @@ pub fn run(shell: &Shell, options: &Options) -> anyhow::Result<()> {
     }
     if is_chosen("rebuilds") {
         rebuilds::report(shell)?;
+    }
+    if is_chosen("compiling helpers") {
+        helpers::report(shell, options.seed)?;
     }
     Ok(shell.remove_path(&work)?)
 }
