@@ -26,10 +26,13 @@ fn the_commands_of_each_page_work_in_the_example() {
 
 /// A `console` block has commands after `$ `, each with what it prints. `...` stands for any lines.
 #[test]
+#[ignore = "needs cargo xtask test"]
 fn the_commands_of_each_page_print_what_it_shows() {
     let commit =
         "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start";
-    for path in ["docs/abi.md", "docs/headers.md", "docs/loader.md", "docs/stub.md"] {
+    for path in
+        ["docs/abi.md", "docs/headers.md", "docs/loader.md", "docs/stub.md", "docs/tensile.md"]
+    {
         let (project, page) = (Project::example(), page(path));
         project.ok(commit);
         for block in blocks(&page, "console") {
@@ -102,4 +105,35 @@ print(merge_kernels(results, [Helper()], "out", "--lazy-library-loading"))
         .write("create_library.py", blocks(&page("docs/tensile.md"), "python").concat() + caller);
     assert_eq!(project.ok("python3 create_library.py"), "['out/Kernels.cpp', 'out/lazy.cpp']\n");
     assert_eq!(project.ok("c++ -Ihost -c out/*.cpp; nm -jC Kernels.o"), "a()\nhelper()\n");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_python_of_the_migration_survives_a_second_build_and_a_changed_helper() {
+    let caller = r#"
+import sys
+
+class Helper:
+    def getKernelName(self): return "helper"
+    def getSourceFileString(self): return 0, "__attribute__((global)) void helper(int* p) { *p = %s; }" % sys.argv[1]
+    def getHeaderFileString(self): return ""
+
+write_helpers([Helper()], "lite", ["gfx906", "gfx90a:xnack-"], ["clang++", "-nogpulib", "-nogpuinc", *sys.argv[2:]])
+build_helpers("lite", "lite/library", {})
+append_helpers([Helper()], {"MergeFiles": False}, "unmerged", [])
+Path("Kernels.cpp").write_text("")
+Path("Kernels.h").write_text("")
+append_helpers([Helper()], {"MergeFiles": True, "NumMergedFiles": 1}, ".", ["Kernels.cpp"])
+"#;
+    let project = Project::example();
+    project.write("build.py", blocks(&page("docs/migration.md"), "python").concat() + caller);
+    for (value, compiles) in [(1, 2), (1, 0), (2, 2)] {
+        let flags = "-I$PWD/host -B$(rustc --print target-libdir)/../bin/gcc-ld";
+        let log = project.ok(&format!("sleep 0.05; python3 build.py {value} {flags}"));
+        assert_eq!(log.matches("Compiling").count(), compiles);
+        for source in ["unmerged/Kernels/helper.cpp", "Kernels.cpp"] {
+            assert!(project.read(source).contains(&format!("*p = {value};")));
+        }
+    }
+    assert!(project.has("lite/library/gfx90a/Kernels.so-000-gfx90a-xnack-.hsaco"));
 }
