@@ -5,7 +5,7 @@ use rocm_gen_parse::c::Code;
 use serde_json::{Value, json};
 
 use super::report::{rule_json, skips};
-use crate::diff::Switch;
+use crate::answers::diff::Switch;
 use crate::{Changes, Listed};
 
 /// A list for each kind of change. It reads well as Markdown too.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rocm_gen_parse::c::Code;
 
 use crate::MachineSkips;
-use crate::machines::SystemSkips;
+use crate::answers::machines::SystemSkips;
 
 /// Renders the script. It defines `rocm_gen_disable_tests`, and needs no other file.
 pub fn ctest_script(skips: &MachineSkips<'_>) -> String {

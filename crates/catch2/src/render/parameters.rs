@@ -3,7 +3,7 @@
 use rocm_gen_parse::c::{Code, Quoted, to_identifier};
 
 use super::banner::BANNER;
-use crate::parameters::{Key, Level, Scalar};
+use crate::read::parameters::{Key, Level, Scalar};
 use crate::{Category, Format, Parameters};
 
 /// Renders the parameter header. Only the tagged format has categories.

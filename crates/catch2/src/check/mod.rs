@@ -1,6 +1,9 @@
 //! Checks of upkeep, which generation does not need: levels, reasons, and agreement with the
 //! sources.
 
+pub(crate) mod fix;
+mod group_folders;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -9,10 +12,10 @@ use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostics, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fix::{self, Edit};
-use crate::group_folders::GroupFolders;
-use crate::parameters::levels_of;
-use crate::sources::{self, Test};
+use self::fix::Edit;
+use crate::check::group_folders::GroupFolders;
+use crate::read::parameters::levels_of;
+use crate::read::sources::{self, Test};
 use crate::{Case, Category, Files, Listed, Parameters, RuleKind, Suite};
 
 /// Looking for a near name among thousands is slow, and the first few tell the story.

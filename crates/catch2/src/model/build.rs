@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rocm_gen_parse::{Diagnostic, Diagnostics, spelling};
 
-use crate::gpus::{self, Gpus, has_shape_of_architecture, is_in_family};
-use crate::tag;
-use crate::target::{Doubt, PLATFORMS, SYSTEMS, Target, correction};
+use crate::model::gpus::{self, Gpus, has_shape_of_architecture, is_in_family};
+use crate::model::target::{Doubt, PLATFORMS, SYSTEMS, Target, correction};
+use crate::read::tag;
 
 const ORDER_HELP: &str = "the order is CONFIGS PLATFORM OS ARCH HEADER";
 

@@ -6,7 +6,8 @@ use rocm_gen_parse::yaml::{Entry, Node, Text, Value};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, spelling};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Suite, number};
+use crate::Suite;
+use crate::read::number;
 
 /// The C++ type of a value, from narrow to wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
+use crate::model::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
 use crate::{Build, Case, Listed, Suite};
 
 /// The ways in which a GPU may be set up, as a sorted target ID spells them.

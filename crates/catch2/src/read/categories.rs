@@ -7,8 +7,9 @@ use rocm_gen_parse::yaml::{self, Entry};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, spelling};
 use rustc_hash::FxHashMap;
 
-use crate::rule::unknown_field;
-use crate::{number, tag};
+use crate::read::number;
+use crate::read::rule::unknown_field;
+use crate::read::tag;
 
 /// A category, which takes in every case that shares a level with it.
 #[derive(Clone, Debug)]

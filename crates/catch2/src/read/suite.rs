@@ -1,4 +1,4 @@
-//! The checked model of a whole configuration: its groups, cases and features.
+//! Parses the files of a configuration into a suite.
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -6,40 +6,11 @@ use rocm_gen_parse::yaml::{Anchors, Document, Entry, Node};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Shown, folder};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::case::Declared;
-use crate::files::GroupFile;
-use crate::gpus::Gpus;
-use crate::{Build, Case, Files, Purpose, repeats, tag};
-
-/// Every test case of a configuration.
-#[derive(Debug)]
-pub struct Suite<'a> {
-    /// The groups, in the order of the output.
-    pub groups: Vec<Group<'a>>,
-    pub(crate) declared: Declared,
-    pub(crate) definitions: Node<'a>,
-    pub(crate) anchors: Anchors<'a>,
-}
-
-/// The cases of one file.
-#[derive(Debug)]
-pub struct Group<'a> {
-    /// The file's name without `.yaml`.
-    pub name: String,
-    /// The cases, in the file's order.
-    pub cases: Vec<Case<'a>>,
-    pub(crate) file: &'a GroupFile,
-    is_parsed: bool,
-}
-
-/// A case with its group.
-#[derive(Clone, Copy, Debug)]
-pub struct Listed<'l> {
-    /// The group.
-    pub group: &'l Group<'l>,
-    /// The case.
-    pub case: &'l Case<'l>,
-}
+use super::files::GroupFile;
+use super::{repeats, tag};
+use crate::model::case::Declared;
+use crate::model::gpus::Gpus;
+use crate::{Case, Files, Group, Listed, Purpose, Suite};
 
 /// A group, and what was found while another thread read it.
 struct Parsed<'a> {
@@ -86,34 +57,6 @@ impl<'a> Suite<'a> {
         }
         suite.report_shared_names(diagnostics);
         Ok(suite)
-    }
-
-    /// Each case with its group, in the order of the output.
-    pub fn cases(&self) -> impl Iterator<Item = Listed<'_>> {
-        self.groups
-            .iter()
-            .flat_map(|group| group.cases.iter().map(move |case| Listed { group, case }))
-    }
-
-    /// Whether every group file was valid YAML.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.groups.iter().all(|group| group.is_parsed)
-    }
-
-    /// How many cases there are.
-    pub fn case_count(&self) -> usize {
-        self.groups.iter().map(|group| group.cases.len()).sum()
-    }
-
-    /// `build`, with what this configuration declares of its GPUs. Names still unknown get a warning.
-    pub fn complete(&self, build: &Build, diagnostics: &mut Diagnostics) -> Build {
-        build.report_unknown_names(&self.declared.gpus, diagnostics);
-        build.with_architectures(&build.architecture_ids(), &self.declared.gpus)
-    }
-
-    /// The builds that match all the targets in the list `description`, with the rest left open.
-    pub fn build_described_by(&self, description: &str) -> Result<Build, Diagnostic> {
-        Build::described_by(description, &self.declared.gpus)
     }
 
     /// A file that gives no cases still gives a group, so that its split header exists.

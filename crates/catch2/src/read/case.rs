@@ -1,67 +1,15 @@
-//! One test case: its fields in every form they are written in, and whether a build skips it.
+//! Reads a case's fields, in every form that they are written in.
 
-use indexmap::IndexSet;
 use rocm_gen_parse::c::is_identifier;
 use rocm_gen_parse::yaml::{Entry, Node, Text, Value};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Span};
+use rocm_gen_parse::{Diagnostic, Diagnostics};
 
-use crate::gpus::Gpus;
-use crate::rule::{RuleReader, unknown_field};
-use crate::{Build, Purpose, Rule, RuleKind, number, tag};
+use super::rule::{RuleReader, unknown_field};
+use super::{number, tag};
+use crate::model::case::Declared;
+use crate::{Case, Purpose, RuleKind};
 
 const FIELDS: [&str; 6] = ["level", "tags", "disabled", "unsupported", "only", "requires"];
-
-/// The two layouts of the generated headers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
-    /// A skipped case is hidden with `[.]`, and has no other tag.
-    #[default]
-    Classic,
-    /// A skipped case keeps its tags, and gains `[disabled]`.
-    Tagged,
-}
-
-impl Format {
-    /// The format that was `asked` for, or else the one that the other options need.
-    ///
-    /// `needs_tags` is the first option given that works only with the tagged format.
-    pub fn choose(asked: Option<Self>, needs_tags: Option<&str>) -> Result<Self, Diagnostic> {
-        match (asked, needs_tags) {
-            (Some(Self::Classic), Some(option)) => {
-                Err(Diagnostic::error(format!("{option} needs the tagged format"))
-                    .help("drop --format classic"))
-            }
-            (Some(format), _) => Ok(format),
-            (None, Some(_)) => Ok(Self::Tagged),
-            (None, None) => Ok(Self::Classic),
-        }
-    }
-}
-
-/// What definitions.yaml declares for the cases to use.
-#[derive(Debug)]
-pub(crate) struct Declared {
-    /// The names that `requires` may use.
-    pub features: IndexSet<String>,
-    pub gpus: Gpus,
-}
-
-/// A test case.
-#[derive(Debug)]
-pub struct Case<'a> {
-    /// Its name, which becomes a macro.
-    pub name: Text<'a>,
-    /// The levels that it is given, ascending; see [`Case::levels`].
-    pub(crate) given_levels: Vec<u32>,
-    /// Where those are written.
-    pub(crate) level_span: Span<'a>,
-    /// Its own tags, as typed.
-    pub tags: Vec<Text<'a>>,
-    /// `disabled`, then `unsupported`, then `only`.
-    pub rules: Vec<Rule<'a>>,
-    /// The device features that it needs.
-    pub requires: Vec<Text<'a>>,
-}
 
 impl<'a> Case<'a> {
     pub(crate) fn parse(
@@ -109,39 +57,6 @@ impl<'a> Case<'a> {
         }
         case.rules.sort_by_key(|rule| rule.kind);
         case
-    }
-
-    /// Its levels, or the format's default.
-    pub fn levels(&self, format: Format) -> &[u32] {
-        match format {
-            _ if !self.given_levels.is_empty() => &self.given_levels,
-            Format::Classic => &[2],
-            Format::Tagged => &[0, 1, 2],
-        }
-    }
-
-    /// Whether a rule is sure to skip it in `build`.
-    pub fn is_skipped(&self, build: &Build) -> bool {
-        !self.skipping_rules(build).is_empty()
-    }
-
-    /// The rules that are sure to skip it in `build`.
-    pub(crate) fn skipping_rules(&self, build: &Build) -> Vec<&Rule<'a>> {
-        let (mut skipping, mut only) = (Vec::new(), Vec::new());
-        let mut may_be_allowed = false;
-        for rule in &self.rules {
-            let mut matches = rule.targets.iter().map(|target| build.matches(target));
-            if rule.kind == RuleKind::Only {
-                may_be_allowed |= matches.any(|matched| matched != Some(false));
-                only.push(rule);
-            } else if matches.any(|matched| matched == Some(true)) {
-                skipping.push(rule);
-            }
-        }
-        if !may_be_allowed {
-            skipping.append(&mut only);
-        }
-        skipping
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use crate::gpus::{self, Gpus};
+use crate::model::gpus::{self, Gpus};
 use crate::{Build, Case, Listed, Rule, RuleKind, Suite};
 
 /// What stands for the builds that an `only` does not name.

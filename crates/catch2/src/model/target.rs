@@ -2,7 +2,7 @@
 
 use rocm_gen_parse::{Diagnostic, spelling};
 
-use crate::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
+use crate::model::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
 
 pub(crate) const PLATFORMS: [&str; 2] = ["amd", "nvidia"];
 pub(crate) const SYSTEMS: [&str; 3] = ["linux", "windows", "wsl"];

@@ -1,0 +1,8 @@
+//! The cases of a configuration, and the machines that they run on.
+
+pub(crate) mod build;
+pub(crate) mod case;
+pub(crate) mod gpus;
+pub(crate) mod rule;
+pub(crate) mod suite;
+pub(crate) mod target;
