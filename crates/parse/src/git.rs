@@ -34,7 +34,7 @@ pub(crate) enum Stored {
 
 enum Object {
     Blob(Vec<u8>),
-    Tree,
+    Tree(Vec<u8>),
     /// A link to something that git does not have.
     LinkOut,
     Missing,
@@ -78,7 +78,7 @@ impl Commit {
         for name in &names {
             match ask(format!("{}:{name}", self.id))? {
                 Object::Blob(bytes) => return Ok(Stored::File(bytes)),
-                Object::Tree => return Ok(Stored::Absent),
+                Object::Tree(_) => return Ok(Stored::Absent),
                 Object::LinkOut | Object::Missing => {}
             }
         }
@@ -90,6 +90,28 @@ impl Commit {
             return Ok(Stored::Untracked);
         }
         Ok(Stored::Absent)
+    }
+
+    /// The files and links directly in `place`, in code-point order. `None` if it is no folder.
+    pub fn file_names(&self, place: &Path) -> Result<Option<Vec<String>>, Diagnostic> {
+        let Some(name) = self.name_of(&folder::real_path(place)) else { return Ok(None) };
+        let answer = self.ask(&format!("{}:{name}", self.id));
+        let Object::Tree(bytes) = answer.map_err(|error| Diagnostic::unreadable(place, &error))?
+        else {
+            return Ok(None);
+        };
+        // Each entry is a mode, a space, a name, a zero, and an ID in binary.
+        let mut names = Vec::new();
+        let mut rest = bytes.as_slice();
+        while let Some(end) = memchr::memchr(0, rest) {
+            if let Some(("100644" | "100755" | "120000", name)) =
+                String::from_utf8_lossy(&rest[..end]).split_once(' ')
+            {
+                names.push(name.to_owned());
+            }
+            rest = rest.get(end + 1 + self.id.len() / 2..).unwrap_or_default();
+        }
+        Ok(Some(names))
     }
 
     /// `path` as git spells it, if it is in the work tree.
@@ -134,7 +156,7 @@ impl Commit {
         io::copy(&mut content, &mut io::sink())?;
         Ok(match words.next() {
             Some("blob") => Object::Blob(bytes),
-            Some("tree") => Object::Tree,
+            Some("tree") => Object::Tree(bytes),
             _ => Object::LinkOut,
         })
     }

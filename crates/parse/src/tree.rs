@@ -1,6 +1,6 @@
 //! Where input files come from: the disk, or a git revision of it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::git::{Commit, Stored};
 use crate::{Diagnostic, Source, folder};
@@ -36,6 +36,28 @@ impl Tree {
             )),
         };
         Err(error.in_file(path))
+    }
+
+    /// As [`folder::files`].
+    pub fn files(&self, place: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
+        let Some(Past { revision, commit }) = &self.past else {
+            return folder::files(place, extensions);
+        };
+        let Some(names) = commit.file_names(place)? else {
+            return Err(Diagnostic::error(format!("revision `{revision}` has no such folder"))
+                .in_file(place));
+        };
+        let mut files: Vec<PathBuf> = names.iter().map(|name| place.join(name)).collect();
+        files.retain(|path| !folder::is_hidden(path) && folder::has_extension(path, extensions));
+        Ok(files)
+    }
+
+    /// Whether there is a folder at `path`.
+    pub fn is_folder(&self, path: &Path) -> Result<bool, Diagnostic> {
+        match &self.past {
+            Some(past) => Ok(past.commit.file_names(path)?.is_some()),
+            None => Ok(path.is_dir()),
+        }
     }
 
     /// Whether `path` is taken from the disk, though this is a revision.
