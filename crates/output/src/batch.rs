@@ -110,6 +110,19 @@ impl Batch {
         Ok(())
     }
 
+    /// Adds new content for a file of the user's own. It keeps its owner, and must not be read-only.
+    pub fn add_edit(&mut self, path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+        let file = self.compare(path, content)?;
+        if let Outcome::Staged(temporary) = &file.outcome
+            && file.existed
+        {
+            take_place_of(&file.destination, temporary)
+                .map_err(|error| unwritable(path, &error))?;
+        }
+        self.products.push(file);
+        Ok(())
+    }
+
     /// Starts a file that is too large for memory. When it is whole, hand it to
     /// [`Batch::add_draft`].
     pub fn draft(&mut self, path: &Path) -> Result<Draft, Diagnostic> {
@@ -370,6 +383,29 @@ impl AsMut<Self> for Batch {
     fn as_mut(&mut self) -> &mut Self {
         self
     }
+}
+
+fn take_place_of(old: &Path, temporary: &Path) -> io::Result<()> {
+    let metadata = fs::metadata(old)?;
+    // Root can open any file, and a rename needs no right to the file at all.
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    fs::OpenOptions::new().append(true).open(old)?;
+    give_owner(temporary, &metadata)
+        .map_err(|_| io::Error::other("it is another user's, and would become yours"))
+}
+
+#[cfg(unix)]
+fn give_owner(path: &Path, of: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, chown};
+    chown(path, Some(of.uid()), Some(of.gid()))
+}
+
+/// On Windows, a new file takes its rights from its folder.
+#[cfg(not(unix))]
+fn give_owner(_path: &Path, _of: &fs::Metadata) -> io::Result<()> {
+    Ok(())
 }
 
 fn touch(path: &Path) -> io::Result<()> {
