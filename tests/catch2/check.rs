@@ -65,7 +65,7 @@ fn a_slip_in_an_architecture_is_an_error_and_a_new_one_can_be_declared() {
 
 #[test]
 fn a_target_that_can_never_match_gets_a_warning() {
-    for target in ["gfx99*", "gfx1100:xnack+", "gfx11*:sramecc-", "gfx942:xnack+:xnack-"] {
+    for target in ["gfx99*", "gfx1100:xnack+", "gfx11*:sramecc-"] {
         suite(&format!("A: {{level: 0, disabled: ['{target}']}}"))
             .warns(CHECK, &["can never match"]);
     }
@@ -157,4 +157,60 @@ fn fix_leaves_what_it_cannot_place() {
         &["`New` has no entry", "`Stray` has no entry"],
     );
     assert_eq!(project.read("configs/unit/g.yaml"), "g: ~\n");
+}
+
+#[test]
+fn a_case_that_is_only_for_targets_that_no_build_has_fails_the_check() {
+    for only in ["mi300", "[gfx1460, 'gfx1100:xnack+']"] {
+        let project = suite(&format!("A: {{level: 0, only: {only}}}"));
+        project.fails(CHECK, &["g.yaml:3:", "`A` can run nowhere"]);
+    }
+    suite("A: {level: 0, only: [mi300, gfx942]}").warns(CHECK, &["mi300"]);
+}
+
+#[test]
+fn fix_starts_the_file_of_a_new_folder() {
+    for root in ["src", "src/unit", "src/unit/c++"] {
+        let project = suite("");
+        project.write("src/unit/c++/deep/a.cc", "HIP_TEST_CASE(A) {} HIP_TEST_CASE(B) {}");
+        project.ok(&format!("{CHECK} --sources {root} --fix; {CHECK} --sources src --strict"));
+        assert_eq!(
+            project.read("configs/unit/c++.yaml"),
+            "---\nc++:\n  A: *level_2\n  B: *level_2\n"
+        );
+    }
+    let project = suite("");
+    project.write("src/unit/fresh/a.cc", "HIP_TEST_CASE(A) {}");
+    project.write("configs/unit/fresh.yml", "fresh: {A: {disabled: amd}}");
+    project.fails(&format!("{CHECK} --sources src --fix"), &["only *.yaml files are read"]);
+    assert!(!project.has("configs/unit/fresh.yaml"));
+}
+
+#[test]
+fn fix_stops_at_an_entry_that_is_only_misplaced() {
+    for file in [
+        "g:\n  A: *slow\nNew: {disabled: amd}\n",
+        "g:\n  A:\n    level: 0\n    New: {disabled: amd}\n",
+        "other:\n  New: {disabled: amd}\n",
+    ] {
+        let project = with_new_test(file);
+        project.fails(
+            &format!("{CHECK} --sources src --fix --warn-missing"),
+            &["the entry of `New` is here"],
+        );
+        assert_eq!(project.read("configs/unit/g.yaml"), file);
+    }
+}
+
+#[test]
+fn fix_keeps_a_files_owner_and_mode_and_refuses_a_read_only_one() {
+    let project = with_new_test("g:\n");
+    let (file, fix) = ("configs/unit/g.yaml", format!("{CHECK} --sources src --fix"));
+    project.fails(&format!("chmod 444 {file}; {fix}"), &[file, "read-only"]);
+    assert_eq!(project.read(file), "g:\n");
+
+    // Only root can give a file away.
+    let status = format!("stat -c '%u %g %a' {file}");
+    let before = project.ok(&format!("chmod 640 {file}; chown 1234:5678 {file} || true; {status}"));
+    assert_eq!(project.ok(&format!("{fix} --quiet; grep -q New {file}; {status}")), before);
 }

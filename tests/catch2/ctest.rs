@@ -48,10 +48,14 @@ fn project() -> Project {
 }
 
 fn configure(options: &str) -> String {
+    configure_with("catch2", options)
+}
+
+pub(super) fn configure_with(catch2: &str, options: &str) -> String {
     // This build of Catch2 needs the C++ library that it came with.
     let catch2 = format!(
         "-DCMAKE_PREFIX_PATH={0} -DCMAKE_EXE_LINKER_FLAGS=-L{0}/lib -DCMAKE_BUILD_RPATH={0}/lib",
-        dependency("catch2")
+        dependency(catch2)
     );
     format!("cmake -Werror=dev -G Ninja -B build -DRocmGen_DIR=$PWD/package {catch2} {options}")
 }
@@ -78,7 +82,11 @@ fn one_build_runs_the_right_tests_on_each_machine() {
     assert!(project.ok("cmake --build build").contains("`Missing` has no entry"));
     project.ok("rm -r configs package");
     project.write("tools/amdgpu-arch", "#!/bin/sh\necho gfx942; echo sm_86");
-    project.ok("chmod +x tools/amdgpu-arch");
+    project.write(
+        "my rocm/bin/offload-arch",
+        "#!/bin/sh\necho gfx942; [ \"$1\" != -a ] || echo gfx1151",
+    );
+    project.ok("chmod +x tools/* my*/bin/*");
 
     let any = "NotOn1151 NotOn90a NotOnLinux NotWithXnack OnlyOn942 Templated";
     let machines = [
@@ -87,13 +95,21 @@ fn one_build_runs_the_right_tests_on_each_machine() {
         ("ROCM_GEN_GPU=gfx90a:xnack-:sramecc+", "NotOn90a NotOnLinux OnlyOn942"),
         ("ROCM_GEN_GPU=gfx1100", "NotOnLinux OnlyOn942"),
         ("ROCM_GEN_GPU=gfx942,GFX1151", "NotOn1151 NotOnLinux OnlyOn942 Templated"),
-        ("ROCM_GEN_GPU=gfx942 WSL_DISTRO_NAME=Debian", "NotOnWsl Templated"),
+        ("ROCM_GEN_GPU='gfx1036 gfx942'", "NotOnLinux Templated"),
+        ("ROCM_GEN_GPU=gfx1036", "NotOnLinux OnlyOn942"),
+        ("ROCM_GEN_GPU=gfx942 WSL_DISTRO_NAME=Debian", "NotOnLinux NotOnWsl Templated"),
+        ("ROCM_GEN_GPU=gfx942 HIP_TESTS_RUN_DISABLED=1", ""),
+        ("ROCM_GEN_GPU=gfx942 HIP_TESTS_RUN_DISABLED=0", "NotOnLinux Templated"),
+        ("ROCM_PATH=\"$PWD/../my rocm\"", "NotOn1151 NotOnLinux OnlyOn942 Templated"),
         ("PATH=$PWD/../tools:$PATH", "NotOnLinux Templated"),
         ("ROCM_GEN_GPU=gfx1460", any),
         ("ROCM_GEN_GPU=none", any),
     ];
     for (machine, expected) in machines {
         assert_eq!(skipped(&project, machine), expected, "{machine}");
+    }
+    for slip in ["gfx924", "gfx942:xnak+", "mi300"] {
+        project.warns(&format!("cd build; ROCM_GEN_GPU=gfx942,{slip} ctest -N"), &[slip]);
     }
     assert!(project.ok("cd build; ctest -N -L smoke").contains("Total Tests: 1\n"));
 }

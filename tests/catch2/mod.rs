@@ -1,8 +1,10 @@
 //! `rocm-gen catch2`.
 
+mod agreement;
 mod cases;
 mod check;
 mod ctest;
+mod installed;
 mod mistakes;
 mod parameters;
 mod program;

@@ -40,7 +40,7 @@ fn list_filters_and_counts() {
         ("--level 0,1", "B C D"),
         ("--tag slow", "A D"),
         ("--tag '[stress]'", "D"),
-        ("--target nvidia_linux --target amd_windows", "B D"),
+        ("--target nvidia_linux --target amd_windows", "B C D"),
         ("--skipped", "B C D"),
         ("--enabled", "A"),
         ("--category quick", "B D"),
@@ -126,4 +126,83 @@ fn diff_compares_on_the_builds_that_are_asked_for() {
     let stopped = serde_json::json!([{"name": "Wider", "group": "g", "target": "amd_linux,gfx1201", "reasons": ["T-3"]}]);
     assert_eq!(answer["stopped"], stopped);
     assert_eq!(answer["started"], serde_json::json!([]));
+}
+
+/// What `diff` says when the fields of the case `A` change.
+fn diff_of(old: &str, new: &str, options: &str) -> String {
+    let project = suite(&format!("A: {{{old}}}"));
+    project.ok("cp -R configs old");
+    project.write("configs/unit/g.yaml", format!("g: {{A: {{{new}}}}}"));
+    project.ok(&format!("rocm-gen catch2 diff old configs {options}"))
+}
+
+#[test]
+fn diff_names_the_machines_and_the_fields_that_change() {
+    for (old, new, options, expected) in [
+        ("only: amd", "only: amd_linux", "", "Stop running on amd, other than amd_linux:"),
+        ("only: [gfx90a, gfx942]", "only: gfx942", "", "Stop running on gfx90a:"),
+        ("", "disabled: gfx942", "--target amd_linux", "Stop running on amd_linux with gfx942:"),
+        ("", "disabled: 'gfx942:xnack+'", "--target gfx942", "on gfx942 with gfx942:xnack+:"),
+        ("disabled: asan", "", "--target amd_linux", "Start running on amd_linux with asan:"),
+        ("", "disabled: amd_linux", "--target amd_wsl", "Stop running on amd_wsl:"),
+        ("", "tags: disabled", "", "Stop running on every target:"),
+        ("", "tags: .slow", "", "hidden by the tag `.slow`"),
+        (
+            "level: 0",
+            "level: 2",
+            "",
+            "categories [quick, standard, all-levels] -> [all-levels]; level [0] -> [2]",
+        ),
+        ("", "requires: p2p", "", "- A (g): requires [] -> [p2p]"),
+        ("tags: [a, b]", "tags: [b, a]", "", "The same tests run."),
+        ("disabled: amd", "disabled: [amd, gfx942]", "", "The same tests run."),
+        ("", "disabled: asan", "--target amd_linux,no_asan", "The same tests run."),
+    ] {
+        let answer = diff_of(old, new, options);
+        assert!(answer.contains(expected), "{old} -> {new}: {answer}");
+    }
+}
+
+#[test]
+fn diff_since_a_revision_sees_files_come_and_go_and_settings_change() {
+    let project = suite("A: *level_0");
+    project.write("configs/stress.yaml", "stress: {Gone: }");
+    project.append("configs/definitions.yaml", "cmd_options: {level_0: {iterations: 1}}");
+    project.ok(
+        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start",
+    );
+    assert_eq!(
+        project.ok("cd configs/unit; rocm-gen catch2 diff --since HEAD .."),
+        "The same tests run.\n"
+    );
+
+    project.ok("rm configs/stress.yaml; echo 'h: {New: }' > configs/unit/h.yaml");
+    project.replace("configs/definitions.yaml", "iterations: 1", "iterations: 5");
+    project.replace("configs/test_categories.yaml", "test_levels: [0]", "test_levels: [1]");
+    let expected = "
+        Added:
+        - New (h)
+
+        Removed:
+        - Gone (stress)
+
+        Changed settings:
+        - cmd_options.level_0.iterations [1] -> [5]
+        - test_categories.quick.test_levels [0] -> [1]
+        ";
+    assert_eq!(
+        project.ok("rocm-gen catch2 diff --since HEAD configs"),
+        unindent::unindent(expected)
+    );
+    project.fails("rocm-gen catch2 diff --since absent configs", &["no revision `absent`"]);
+    project
+        .fails("cp -R configs copy; rocm-gen catch2 diff --since HEAD copy", &["no such folder"]);
+}
+
+#[test]
+fn explain_gives_the_answer_for_each_target() {
+    let text = mixed().ok("rocm-gen catch2 explain configs B --target amd_linux --target gfx1100 --target amd_linux,gfx942");
+    let answers = "It runs on only some machines of amd_linux.\n- disabled: TICKET-1 hangs\n\
+                   It is skipped on gfx1100.\n- disabled: TICKET-1 hangs\nIt runs on amd_linux,gfx942.\n";
+    assert!(text.ends_with(answers), "{text}");
 }

@@ -35,6 +35,7 @@ impl<'s> Dependencies<'s> {
     /// Gets what conda-forge and PyPI have, and tells later commands where it is.
     pub fn provide_for_tests(&self) -> anyhow::Result<()> {
         self.conda("catch2", "3.8.1")?;
+        self.conda_as("catch2-newest", "catch2", "3.16.0")?;
         self.conda("opencl-headers", "2025.06.13")?;
         self.gnu_time()?;
         for (name, version) in OTHER_CMAKES {
@@ -84,8 +85,12 @@ impl<'s> Dependencies<'s> {
 
     /// Installs a conda-forge package, and returns its prefix.
     pub fn conda(&self, name: &str, version: &str) -> anyhow::Result<PathBuf> {
+        self.conda_as(name, name, version)
+    }
+
+    fn conda_as(&self, folder: &str, name: &str, version: &str) -> anyhow::Result<PathBuf> {
         let python = self.python()?;
-        self.once(name, version, |prefix| {
+        self.once(folder, version, |prefix| {
             let install =
                 cmd!(self.shell, "python3 xtask/conda_install.py {prefix} {name} {version}");
             Ok(install

@@ -1,7 +1,7 @@
 //! Turns the YAML configuration of hip-tests into Catch2 headers, checks it, and searches it.
 //!
-//! [`Files::read`] finds the files, [`Suite::parse`] checks them into one model, and [`render`]
-//! spells that for a [`Build`] in either [`Format`].
+//! [`Files::read`] finds the files, and [`Suite::parse`] checks them into one model. [`Case::skips`]
+//! says whether a case runs on a [`Machine`]. [`render`] spells that for a [`Build`] in either [`Format`].
 //!
 //! ```
 //! use rocm_gen_catch2::{Build, Files, Purpose, Suite};
@@ -16,7 +16,7 @@
 //! let files = Files::read(configs, &[], &mut diagnostics)?;
 //! let suite = Suite::parse(&files, Purpose::Use, &mut diagnostics)?;
 //! let build = Build::new("amd", "linux", "gfx1100", false)?;
-//! assert!(suite.find("Unit_Copy")?.case.is_skipped(&build));
+//! assert!(!suite.find("Unit_Copy")?.case.skips(&build.machines(&suite)[0]).is_empty());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -26,13 +26,15 @@ mod model;
 mod read;
 pub mod render;
 
-pub use answers::diff::Changes;
+pub use answers::diff::{Changes, Version};
 pub use answers::filter::Filter;
 pub use answers::machines::MachineSkips;
 pub use check::fix::Edit;
 pub use check::{Checked, Checks};
 pub use model::build::Build;
 pub use model::case::{Case, Format};
+pub use model::description::{Description, Verdict};
+pub use model::machine::{Machine, Skip};
 pub use model::rule::{Rule, RuleKind};
 pub use model::suite::{Group, Listed, Suite};
 pub use model::target::Target;

@@ -1,7 +1,6 @@
 //! Cases, targets, parameters and the source scan end in a result or a diagnostic.
 #![no_main]
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use rocm_gen_catch2::render::{CaseHeader, parameter_header};
@@ -20,7 +19,7 @@ fn generate(text: &str, diagnostics: &mut Diagnostics) -> Result<String, Failed>
         format: Format::Tagged,
         build,
         categories: &[],
-        missing_features: &BTreeSet::new(),
+        machines: &build.machines(&suite),
     }
     .render(&suite.groups);
     Ok(cases + &parameter_header(&Parameters::parse(&suite, diagnostics)?, Format::Tagged, &[]))

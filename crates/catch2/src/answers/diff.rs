@@ -1,156 +1,160 @@
 //! What a change to a configuration does to the tests that run.
 
-use indexmap::IndexMap;
-use rocm_gen_parse::Diagnostic;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rocm_gen_parse::yaml::{Node, Text, Value};
 use rustc_hash::FxHashMap;
 
-use crate::model::gpus::{self, Gpus};
-use crate::{Build, Case, Listed, Rule, RuleKind, Suite};
+use super::switches::{self, Switch};
+use crate::{Case, Category, Description, Format, Listed, Suite};
 
-/// What stands for the builds that an `only` does not name.
-const ELSEWHERE: &str = "all other targets";
+/// One side of a comparison.
+#[derive(Clone, Copy, Debug)]
+pub struct Version<'v> {
+    /// Its cases and definitions.
+    pub suite: &'v Suite<'v>,
+    /// Its categories.
+    pub categories: &'v [Category],
+}
 
-/// The differences between two configurations.
+/// The differences between two configurations. With none, the same tests run in the same way.
 #[derive(Debug, Default)]
 pub struct Changes<'c> {
     pub(crate) added: Vec<Listed<'c>>,
     pub(crate) removed: Vec<Listed<'c>>,
     pub(crate) stopped: Vec<Switch<'c>>,
     pub(crate) started: Vec<Switch<'c>>,
+    pub(crate) edited: Vec<Edited<'c>>,
+    /// The changes to `cmd_options` and to the categories.
+    pub(crate) settings: Vec<Difference>,
 }
 
-/// A case that stops or starts running on one target.
+/// A case with another group, or other levels, tags or features.
 #[derive(Debug)]
-pub(crate) struct Switch<'c> {
+pub(crate) struct Edited<'c> {
     pub listed: Listed<'c>,
-    pub target: String,
-    /// The rules that skip it there now, or that did.
-    pub rules: Vec<&'c Rule<'c>>,
+    pub differences: Vec<Difference>,
 }
 
-/// A build to compare on. One with a family or a generic architecture is compared by its members.
-struct Probe {
-    label: String,
-    members: Vec<Member>,
+#[derive(Debug)]
+pub(crate) struct Difference {
+    pub field: String,
+    pub old: Vec<String>,
+    pub new: Vec<String>,
 }
 
-struct Member {
-    label: String,
-    build: Build,
-}
-
-impl Probe {
-    fn new(label: &str, build: Build, gpus: &Gpus) -> Self {
-        let mut members = Vec::new();
-        if let [id] = build.architecture_ids()[..] {
-            let family = gpus::processor(id);
-            for processor in gpus.members(family) {
-                let build = build.with_architectures(&[id.replacen(family, processor, 1)], gpus);
-                members.push(Member {
-                    label: label.to_lowercase().replacen(family, processor, 1),
-                    build,
-                });
-            }
-        }
-        if members.is_empty() {
-            members.push(Member { label: label.to_owned(), build });
-        }
-        Self { label: label.to_owned(), members }
-    }
-
-    /// Where `running` runs and `skipped` does not, which are the two versions of a case.
-    fn switches<'c>(
-        &self,
-        listed: Listed<'c>,
-        running: &Case<'_>,
-        skipped: &'c Case<'c>,
-    ) -> Vec<Switch<'c>> {
-        let mut switches = Vec::new();
-        for Member { label, build } in &self.members {
-            let rules = skipped.skipping_rules(build);
-            if !rules.is_empty() && !running.is_skipped(build) {
-                switches.push(Switch { listed, target: label.clone(), rules });
-            }
-        }
-        let has_same_rules = |switch: &Switch<'c>| {
-            let first = switches[0].rules.iter().map(|rule| std::ptr::from_ref(*rule));
-            first.eq(switch.rules.iter().map(|rule| std::ptr::from_ref(*rule)))
-        };
-        if switches.len() == self.members.len() && switches.iter().all(has_same_rules) {
-            switches.truncate(1);
-            switches[0].target = self.label.clone();
-        }
-        switches
-    }
-}
+/// The values of some fields, by the fields' names.
+type Fields = BTreeMap<String, Vec<String>>;
 
 impl<'c> Changes<'c> {
-    /// Compares on the builds that `targets` describe or, with none, on each target that a case names.
-    pub fn between(
-        old: &'c Suite<'_>,
-        new: &'c Suite<'_>,
-        targets: &[String],
-    ) -> Result<Self, Diagnostic> {
-        let gpus = &new.declared.gpus;
-        let mut chosen = Vec::new();
-        for target in targets {
-            chosen.push(Probe::new(target, new.build_described_by(target)?, gpus));
-        }
-        let mut before: FxHashMap<&str, &Case<'_>> =
-            old.cases().map(|listed| (&*listed.case.name.text, listed.case)).collect();
-        let mut changes = Self::default();
-        for listed in new.cases() {
-            match before.remove(&*listed.case.name.text) {
-                None => changes.added.push(listed),
-                Some(old_case) if chosen.is_empty() => {
-                    changes.compare(
-                        listed,
-                        old_case,
-                        &named_targets([old_case, listed.case], gpus),
-                    );
-                    changes.compare_only(listed, old_case);
+    /// Compares on every machine that one of `builds` allows.
+    pub fn between(old: Version<'c>, new: Version<'c>, builds: &[Description]) -> Self {
+        let mut before: FxHashMap<&str, Listed<'_>> =
+            old.suite.cases().map(|listed| (&*listed.case.name.text, listed)).collect();
+        let mut changes =
+            Self { settings: differences(&settings(old), &settings(new)), ..Self::default() };
+        for listed in new.suite.cases() {
+            let Some(was) = before.remove(&*listed.case.name.text) else {
+                changes.added.push(listed);
+                continue;
+            };
+            if !has_same_fields(was, listed) {
+                let differences = differences(&fields(was, old), &fields(listed, new));
+                if !differences.is_empty() {
+                    changes.edited.push(Edited { listed, differences });
                 }
-                Some(old_case) => changes.compare(listed, old_case, &chosen),
+            }
+            if !has_same_skips(was.case, listed.case) {
+                for build in builds {
+                    changes.stopped.extend(switches::find(listed, was.case, listed.case, build));
+                    changes.started.extend(switches::find(listed, listed.case, was.case, build));
+                }
             }
         }
-        changes.removed =
-            old.cases().filter(|listed| before.contains_key(&*listed.case.name.text)).collect();
-        Ok(changes)
+        changes.removed = old
+            .suite
+            .cases()
+            .filter(|listed| before.contains_key(&*listed.case.name.text))
+            .collect();
+        changes
     }
+}
 
-    fn compare(&mut self, listed: Listed<'c>, old: &'c Case<'c>, probes: &[Probe]) {
-        for probe in probes {
-            self.stopped.extend(probe.switches(listed, old, listed.case));
-            self.started.extend(probe.switches(listed, listed.case, old));
+fn words<'t>(texts: &'t [Text<'_>]) -> impl Iterator<Item = &'t str> {
+    texts.iter().map(|text| &*text.text)
+}
+
+/// Most cases are written as they were, and need no closer look.
+fn has_same_fields(old: Listed<'_>, new: Listed<'_>) -> bool {
+    old.group.name == new.group.name
+        && old.case.given_levels == new.case.given_levels
+        && words(&old.case.tags).eq(words(&new.case.tags))
+        && words(&old.case.requires).eq(words(&new.case.requires))
+}
+
+fn has_same_skips(old: &Case<'_>, new: &Case<'_>) -> bool {
+    let (old_rules, new_rules) = (old.rules.iter(), new.rules.iter());
+    old_rules
+        .map(|rule| (rule.kind, &rule.targets))
+        .eq(new_rules.map(|rule| (rule.kind, &rule.targets)))
+        && words(&old.tags).eq(words(&new.tags))
+}
+
+/// All that a filter can pick a case by, and the features that it needs.
+fn fields(Listed { group, case }: Listed<'_>, version: Version<'_>) -> Fields {
+    let sorted = |texts| BTreeSet::from_iter(words(texts)).into_iter().map(str::to_owned).collect();
+    let mut categories = Vec::new();
+    for category in version.categories {
+        if category.includes(case.levels(Format::Tagged)) {
+            categories.push(category.name.clone());
         }
     }
+    Fields::from([
+        ("group".to_owned(), vec![group.name.clone()]),
+        ("level".to_owned(), case.given_levels.iter().map(u32::to_string).collect()),
+        ("categories".to_owned(), categories),
+        ("tags".to_owned(), sorted(&case.tags)),
+        ("requires".to_owned(), sorted(&case.requires)),
+    ])
+}
 
-    fn compare_only(&mut self, listed: Listed<'c>, old: &'c Case<'c>) {
-        let only = |case: &'c Case<'c>| -> Vec<&'c Rule<'c>> {
-            case.rules.iter().filter(|rule| rule.kind == RuleKind::Only).collect()
-        };
-        let (before, after) = (only(old), only(listed.case));
-        let target = ELSEWHERE.to_owned();
-        match (before.is_empty(), after.is_empty()) {
-            (true, false) => self.stopped.push(Switch { listed, target, rules: after }),
-            (false, true) => self.started.push(Switch { listed, target, rules: before }),
-            _ => {}
+fn settings(version: Version<'_>) -> Fields {
+    let mut fields = Fields::new();
+    if let Some(options) = version.suite.definitions.get("cmd_options") {
+        add_values("cmd_options", options, &mut fields);
+    }
+    for Category { name, levels } in version.categories {
+        let field = format!("test_categories.{name}.test_levels");
+        fields.insert(field, levels.iter().map(u32::to_string).collect());
+    }
+    fields
+}
+
+fn add_values(field: &str, node: &Node<'_>, fields: &mut Fields) {
+    match &node.value {
+        Value::Null(_) => {}
+        Value::Text(text) => fields.entry(field.to_owned()).or_default().push(text.to_string()),
+        Value::List(items) => {
+            for item in items {
+                add_values(field, item, fields);
+            }
+        }
+        Value::Map(entries) => {
+            for entry in entries {
+                add_values(&format!("{field}.{}", entry.key.text), &entry.node, fields);
+            }
         }
     }
 }
 
-fn named_targets(versions: [&Case<'_>; 2], gpus: &Gpus) -> Vec<Probe> {
-    let mut targets = IndexMap::new();
-    for rule in versions.iter().flat_map(|case| &case.rules) {
-        for target in &rule.targets {
-            targets.insert(target.text.as_str(), target);
+fn differences(old: &Fields, new: &Fields) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    for field in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+        let values = |fields: &Fields| fields.get(field).cloned().unwrap_or_default();
+        let (old, new) = (values(old), values(new));
+        if old != new {
+            differences.push(Difference { field: field.clone(), old, new });
         }
     }
-    let mut probes = Vec::new();
-    for (text, target) in targets {
-        let mut build = Build::default();
-        build.narrow_to(target, gpus);
-        probes.push(Probe::new(text, build, gpus));
-    }
-    probes
+    differences
 }

@@ -3,14 +3,14 @@
 use regex::Regex;
 use rocm_gen_parse::Diagnostic;
 
-use crate::{Build, Case, Category, Format, Listed, Rule, Suite};
+use crate::{Case, Category, Description, Format, Listed, Suite, Verdict};
 
 /// The conditions that a listed case meets. An empty list or `None` lets every case through.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// The builds for which `is_skipped` and `reason` are judged.
-    pub builds: Vec<Build>,
-    /// Whether the case is skipped in one of those or, if there are none, in any build.
+    pub builds: Vec<Description>,
+    /// Whether the case is sure to be skipped in one of those or, if they are left open, in any build.
     pub is_skipped: Option<bool>,
     /// This finds a match in the reason of such a skip.
     pub reason: Option<Regex>,
@@ -39,23 +39,25 @@ impl Filter {
     }
 
     fn passes_skips(&self, case: &Case<'_>) -> bool {
-        let mut rules: Vec<&Rule<'_>> = Vec::new();
-        if self.builds.is_empty() {
-            rules.extend(&case.rules);
+        if self.is_skipped.is_none() && self.reason.is_none() {
+            return true;
         }
+        let mut skips = Vec::new();
         for build in &self.builds {
-            rules.extend(case.skipping_rules(build));
+            match build.verdict(case) {
+                Verdict::Skipped(reasons) => skips.extend(reasons),
+                Verdict::Depends(reasons) if build.text.is_empty() => skips.extend(reasons),
+                Verdict::Depends(_) | Verdict::Runs => {}
+            }
         }
-        if self.is_skipped == Some(rules.is_empty()) {
+        if self.is_skipped == Some(skips.is_empty()) {
             return false;
         }
-        match &self.reason {
-            Some(pattern) => rules
-                .iter()
-                .filter_map(|rule| rule.explanation())
-                .any(|reason| pattern.is_match(&reason)),
-            None => true,
-        }
+        let Some(pattern) = &self.reason else { return true };
+        skips
+            .iter()
+            .filter_map(|skip| skip.rule()?.explanation())
+            .any(|reason| pattern.is_match(&reason))
     }
 }
 

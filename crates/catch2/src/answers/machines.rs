@@ -1,21 +1,11 @@
-//! The cases that one build skips on each machine that it may run on.
+//! The cases that one build skips on each machine that it may run on, for CTest to choose from.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
-use crate::{Build, Case, Listed, Suite};
+use rocm_gen_parse::TargetId;
 
-/// The ways in which a GPU may be set up, as a sorted target ID spells them.
-const FEATURE_SETS: [&str; 8] = [
-    ":sramecc+",
-    ":sramecc-",
-    ":xnack+",
-    ":xnack-",
-    ":sramecc+:xnack+",
-    ":sramecc+:xnack-",
-    ":sramecc-:xnack+",
-    ":sramecc-:xnack-",
-];
+use crate::model::gpus::{self, platform_of};
+use crate::{Build, Case, Listed, Machine, Skip, Suite};
 
 type Names<'s> = BTreeSet<&'s str>;
 
@@ -24,165 +14,135 @@ type Names<'s> = BTreeSet<&'s str>;
 pub struct MachineSkips<'s> {
     /// How the names of the platform's GPUs start.
     pub(crate) gpu_prefix: &'static str,
-    /// The build's own OS first.
-    pub(crate) systems: Vec<SystemSkips<'s>>,
+    /// The processors that the build has code for.
+    pub(crate) built: BTreeSet<String>,
+    pub(crate) native: SystemSkips<'s>,
+    /// Only a build for Linux can run there.
+    pub(crate) under_wsl: Option<SystemSkips<'s>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct SystemSkips<'s> {
-    pub os: String,
     /// Skipped whatever the GPU.
     pub always: Names<'s>,
-    /// Skipped too where the GPU is not known: what any architecture of the build skips.
+    /// Skipped too where the GPU is not known: what any GPU of the build skips.
     pub without_gpu: Names<'s>,
     /// Skipped too on a GPU, by its processor, and by its target ID where that makes a difference.
     pub by_gpu: BTreeMap<String, Names<'s>>,
 }
 
 impl<'s> MachineSkips<'s> {
-    /// `missing_features` are absent on every machine.
-    pub fn new(suite: &'s Suite<'_>, build: &Build, missing_features: &BTreeSet<String>) -> Self {
-        let own_os = build.os.clone().unwrap_or_default();
-        let mut names = vec![own_os.clone()];
-        // The same programs run on both.
-        match own_os.as_str() {
-            "linux" => names.push("wsl".to_owned()),
-            "wsl" => names.push("linux".to_owned()),
-            _ => {}
-        }
-        let gpu_prefix = if build.platform.as_deref() == Some("nvidia") { "sm_" } else { "gfx" };
-        let mut systems = Vec::new();
-        for os in names {
-            let mut build = build.clone();
-            build.os = Some(os.clone());
-            let mut machine =
-                Machine { build, gpus: &suite.declared.gpus, by_architecture: Vec::new() };
-            let always = machine.sort_cases(suite, missing_features);
-            let (without_gpu, by_gpu) =
-                (machine.skips_without_gpu(), machine.skips_by_gpu(gpu_prefix));
-            systems.push(SystemSkips { os, always, without_gpu, by_gpu });
-        }
-        Self { gpu_prefix, systems }
+    /// Works them out.
+    pub fn new(suite: &'s Suite<'_>, build: &Build) -> Self {
+        let on = |os: &str| SystemSkips::new(suite, build, os);
+        let (native, under_wsl) = match build.os.as_str() {
+            "linux" | "wsl" => (on("linux"), Some(on("wsl"))),
+            os => (on(os), None),
+        };
+        let built = if build.has_spirv() {
+            native.by_gpu.keys().cloned().collect()
+        } else {
+            build.gpus(&suite.declared.gpus).into_iter().map(|gpu| gpu.processor).collect()
+        };
+        let gpu_prefix = if build.platform == "nvidia" { "sm_" } else { "gfx" };
+        Self { gpu_prefix, built, native, under_wsl }
     }
 }
 
-/// A build on one OS.
-struct Machine<'s> {
-    build: Build,
-    gpus: &'s Gpus,
-    /// The cases that the GPU decides.
-    by_architecture: Vec<&'s Case<'s>>,
-}
-
-impl<'s> Machine<'s> {
-    /// Notes the cases that the GPU decides, and returns those that are skipped on any.
-    fn sort_cases(
-        &mut self,
-        suite: &'s Suite<'_>,
-        missing_features: &BTreeSet<String>,
-    ) -> Names<'s> {
-        let mut always = Names::new();
+impl<'s> SystemSkips<'s> {
+    fn new(suite: &'s Suite<'_>, build: &Build, os: &str) -> Self {
+        let known = &suite.declared.gpus;
+        let mut build = build.clone();
+        build.os = os.to_owned();
+        let without_gpu = build.machine_without_gpu(known);
+        let (mut by_architecture, mut others) = (Vec::new(), Vec::new());
         for Listed { case, .. } in suite.cases() {
-            let mut targets = case.rules.iter().flat_map(|rule| &rule.targets);
-            let is_unfit =
-                case.requires.iter().any(|feature| missing_features.contains(&*feature.text));
-            if is_unfit || case.tags.iter().any(|tag| tag.eq_ignore_ascii_case("disabled")) {
-                always.insert(&case.name);
-            } else if targets.any(|target| target.architecture().is_some()) {
-                self.by_architecture.push(case);
-            } else if case.is_skipped(&self.build) {
-                always.insert(&case.name);
+            if case.targets().any(|target| target.gpu.is_some() || target.needs_spirv) {
+                by_architecture.push(case);
+            } else {
+                others.push(case);
             }
         }
-        always
-    }
 
-    fn is_gpu(&self, id: &str) -> bool {
-        has_shape_of_architecture(id) || self.gpus.is_declared(gpus::processor(id))
-    }
-
-    /// The skips where the code that runs is that of the architectures `running`.
-    fn skips(&self, running: &[&str]) -> Names<'s> {
-        // Other words in the list describe the build, and hold on every machine.
-        let mut ids = self.build.architecture_ids();
-        ids.retain(|id| !self.is_gpu(id));
-        ids.extend(running);
-        let build = self.build.with_architectures(&ids, self.gpus);
-        let skipped = self.by_architecture.iter().filter(|case| case.is_skipped(&build));
-        skipped.map(|case| &*case.name.text).collect()
-    }
-
-    fn skips_without_gpu(&self) -> Names<'s> {
-        let mut ids = self.build.architecture_ids();
-        ids.retain(|id| self.is_gpu(id));
-        if ids.is_empty() {
-            return self.skips(&[]);
+        let built = build.gpus(known);
+        let mut processors: BTreeSet<&str> = known.processors().collect();
+        processors.extend(built.iter().map(|gpu| gpu.processor.as_str()));
+        let mut features_matter = false;
+        for pattern in
+            by_architecture.iter().flat_map(|case| case.targets()).flat_map(|target| &target.gpu)
+        {
+            processors.extend(pattern.members.iter().map(|gpu| gpu.processor.as_str()));
+            features_matter |= pattern.sets_features();
         }
-        let mut names = Names::new();
-        for id in ids {
-            names.extend(self.skips(&[id]));
-            let generic = gpus::processor(id);
-            for member in self.gpus.members(generic) {
-                names.extend(self.skips(&[&id.replacen(generic, member, 1)]));
+        let is_nvidias = build.platform == "nvidia";
+        processors
+            .retain(|name| !name.ends_with('*') && (platform_of(name) == "nvidia") == is_nvidias);
+
+        let skips_on = |gpu: &TargetId| {
+            let mut machines = Vec::new();
+            for gpu in as_built(gpu, &built) {
+                machines.push(Machine { gpu: Some(gpu), ..without_gpu.clone() });
             }
-        }
-        names
-    }
-
-    fn skips_by_gpu(&self, prefix: &str) -> BTreeMap<String, Names<'s>> {
-        let mut processors: BTreeSet<&str> = self.gpus.processors().collect();
-        processors.extend(self.build.architecture_ids().into_iter().map(gpus::processor));
-        let mut names_features = false;
-        for rule in self.by_architecture.iter().flat_map(|case| &case.rules) {
-            for id in rule.targets.iter().filter_map(|target| target.architecture()) {
-                processors.insert(gpus::processor(id));
-                names_features |= id.contains(':');
+            if machines.is_empty() {
+                machines.push(Machine {
+                    gpu: Some(gpu.clone()),
+                    runs_spirv: build.has_spirv(),
+                    ..without_gpu.clone()
+                });
             }
-        }
-        processors.retain(|name| {
-            name.starts_with(prefix) && !name.ends_with('*') && !name.ends_with("-generic")
-        });
-
+            skipped_on_any(&by_architecture, machines)
+        };
         let mut by_gpu = BTreeMap::new();
         for processor in processors {
-            let plain = self.skips_on(processor);
-            let feature_sets: &[&str] = if names_features { &FEATURE_SETS } else { &[] };
-            for features in feature_sets {
-                let id = format!("{processor}{features}");
-                let names = self.skips_on(&id);
-                if names != plain {
-                    by_gpu.insert(id, names);
+            let plain = TargetId { processor: processor.to_owned(), sramecc: None, xnack: None };
+            let names = skips_on(&plain);
+            for gpu in if features_matter { gpus::with_each_setting(&plain) } else { Vec::new() } {
+                let with_features = skips_on(&gpu);
+                if with_features != names {
+                    by_gpu.insert(gpu.to_string(), with_features);
                 }
             }
-            by_gpu.insert(processor.to_owned(), plain);
+            by_gpu.insert(plain.processor, names);
         }
-        by_gpu
+        Self {
+            without_gpu: skipped_on_any(&by_architecture, build.machines(suite)),
+            always: skipped_on_any(&others, vec![without_gpu]),
+            by_gpu,
+        }
     }
+}
 
-    /// A machine seldom tells its GPU's features, so those of each code object that fits it count.
-    fn skips_on(&self, gpu: &str) -> Names<'s> {
-        let processor = gpus::processor(gpu);
-        let built = self.build.architecture_ids();
-        let contradicts = |feature: &str| {
-            let bare = feature.trim_end_matches(['+', '-']);
-            gpus::features(gpu).any(|own| own.starts_with(bare) && own != feature)
-        };
-        let mut names = Names::new();
-        let mut has_own_code = false;
-        for id in &built {
-            let name = gpus::processor(id);
-            let is_for_gpu = name == processor || self.gpus.generic_of(processor) == Some(name);
-            if is_for_gpu && !gpus::features(id).any(contradicts) {
-                has_own_code = true;
-                names.extend(self.skips(&[&id.replacen(name, gpu, 1)]));
+/// `gpu` with the features of each of the build's target IDs that it may run.
+fn as_built(gpu: &TargetId, built: &[TargetId]) -> Vec<TargetId> {
+    let agree = |own: Option<bool>, of_code: Option<bool>| {
+        own.is_none() || of_code.is_none() || own == of_code
+    };
+    let mut ids = Vec::new();
+    for code in built {
+        if code.processor == gpu.processor
+            && agree(gpu.sramecc, code.sramecc)
+            && agree(gpu.xnack, code.xnack)
+        {
+            ids.push(TargetId {
+                processor: gpu.processor.clone(),
+                sramecc: gpu.sramecc.or(code.sramecc),
+                xnack: gpu.xnack.or(code.xnack),
+            });
+        }
+    }
+    ids
+}
+
+fn skipped_on_any<'s>(cases: &[&'s Case<'s>], machines: Vec<Machine>) -> Names<'s> {
+    let mut names = Names::new();
+    for mut machine in machines {
+        machine.takes_linux_skips = machine.os == "wsl";
+        for case in cases {
+            // CTest learns of a hidden case only if the project asks for it.
+            if case.skips(&machine).iter().any(|skip| !matches!(skip, Skip::Hidden(_))) {
+                names.insert(&case.name);
             }
         }
-        if has_own_code {
-            names
-        } else if built.contains(&SPIRV) {
-            self.skips(&[gpu, SPIRV])
-        } else {
-            self.skips(&[gpu])
-        }
     }
+    names
 }

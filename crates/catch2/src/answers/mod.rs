@@ -3,3 +3,4 @@
 pub(crate) mod diff;
 pub(crate) mod filter;
 pub(crate) mod machines;
+pub(crate) mod switches;

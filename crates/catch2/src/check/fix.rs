@@ -1,12 +1,13 @@
 //! Adds entries to a group file, and keeps every other byte.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rocm_gen_parse::source::read_bytes;
 use rocm_gen_parse::yaml::{Document, Entry, Value};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Source};
 
+use crate::read::tag;
 use crate::{Group, Suite};
 
 /// The new content of a group file.
@@ -54,6 +55,28 @@ pub(crate) fn add_cases(
     }
     let old = fs::read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
     Ok(Some(Edit { path: path.to_owned(), content: encode_like(&old, text), added: names.len() }))
+}
+
+/// A new file in `unit`. `None` if no group can have that name, or a file that is not read has it.
+pub(crate) fn start_group(
+    suite: &Suite<'_>,
+    unit: &Path,
+    group: &str,
+    names: &[&str],
+) -> Option<Edit> {
+    let path = unit.join(format!("{group}.yaml"));
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_+-.".contains(letter);
+    let is_taken =
+        [&path, &path.with_extension("yml")].iter().any(|path| path.symlink_metadata().is_ok());
+    if is_taken || !group.chars().all(is_plain) || tag::check_whole(group).is_err() {
+        return None;
+    }
+    let value = default_level(suite);
+    let mut text = format!("---\n{group}:\n");
+    for name in names {
+        text += &format!("  {name}: {value}\n");
+    }
+    Some(Edit { path, content: text.into_bytes(), added: names.len() })
 }
 
 fn plan(suite: &Suite<'_>, group: &Group<'_>, names: &[&str]) -> Option<Insertion> {

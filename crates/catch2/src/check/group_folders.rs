@@ -22,7 +22,7 @@ impl<'g> GroupFolders<'g> {
         let name = folder::name(&real);
         let is_in_unit = real.parent().is_some_and(|parent| parent.ends_with("unit"));
         let start = match groups.get(name.as_str()) {
-            Some(_) if is_in_unit => Path::new("unit").join(name),
+            _ if is_in_unit => Path::new("unit").join(name),
             Some(group) if !group.file.is_unit && !real.join("unit").exists() => {
                 PathBuf::from(name)
             }
@@ -30,6 +30,13 @@ impl<'g> GroupFolders<'g> {
             _ => PathBuf::new(),
         };
         Self { groups, root, start }
+    }
+
+    /// The name of the folder below `unit` that holds `source`.
+    pub fn unit_folder_of(&self, source: &Path) -> Option<String> {
+        let folder = self.start.join(source.parent()?.strip_prefix(self.root).ok()?);
+        let name = folder.iter().skip_while(|name| *name != "unit").nth(1)?;
+        Some(name.to_str()?.to_owned())
     }
 
     pub fn group_of(&self, source: &Path) -> Option<&'g Group<'g>> {

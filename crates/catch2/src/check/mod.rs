@@ -3,13 +3,14 @@
 
 pub(crate) mod fix;
 mod group_folders;
+mod missing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
-use rocm_gen_parse::words::counted;
-use rocm_gen_parse::{Diagnostics, folder};
+use rocm_gen_parse::Diagnostics;
+use rocm_gen_parse::words::{counted, first_few};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::fix::Edit;
@@ -48,6 +49,7 @@ impl Checks<'_> {
     pub fn run(&self, files: &Files, suite: &Suite<'_>, diagnostics: &mut Diagnostics) -> Checked {
         let mut checked = Checked { inputs: files.inputs(), edits: Vec::new() };
         check_levels(suite, diagnostics);
+        check_only(suite, diagnostics);
         if let Some(pattern) = self.reason_pattern {
             check_reasons(suite, pattern, diagnostics);
         }
@@ -68,7 +70,7 @@ impl Checks<'_> {
             }
             if !sources.is_empty() {
                 let tests = sources::tests(&sources, diagnostics);
-                checked.edits = self.compare(suite, root, &tests, diagnostics);
+                checked.edits = self.compare(files, suite, root, &tests, diagnostics);
             }
         }
         checked
@@ -76,6 +78,7 @@ impl Checks<'_> {
 
     fn compare(
         &self,
+        files: &Files,
         suite: &Suite<'_>,
         root: &Path,
         tests: &[Test<'_>],
@@ -115,7 +118,7 @@ impl Checks<'_> {
 
         let mut edits = Vec::new();
         if self.adds_missing {
-            edits = add_entries(suite, &folders, &entries, tests, &mut missing, diagnostics);
+            edits = missing::add_entries(files, suite, &folders, tests, &mut missing, diagnostics);
         }
         let mut unused: Vec<&Case<'_>> = suite.cases().map(|listed| listed.case).collect();
         unused.retain(|case| !written.contains(&*case.name.text));
@@ -139,48 +142,24 @@ impl Checks<'_> {
     }
 }
 
-/// Adds entries for those of the `missing` tests whose group can be told, and leaves the others.
-fn add_entries<'t>(
-    suite: &Suite<'_>,
-    folders: &GroupFolders<'_>,
-    entries: &FxHashMap<&str, Listed<'_>>,
-    tests: &[Test<'t>],
-    missing: &mut Vec<&Test<'t>>,
-    diagnostics: &mut Diagnostics,
-) -> Vec<Edit> {
-    // Outside any group's folder, a file's other tests tell, if they agree.
-    let mut by_file: FxHashMap<&Path, FxHashSet<&str>> = FxHashMap::default();
-    for test in tests {
-        if let Some(listed) = entries.get(test.name) {
-            by_file.entry(test.span.source.path()).or_default().insert(&listed.group.name);
-        }
-    }
-    let mut by_group: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for test in missing.iter() {
-        let path = test.span.source.path();
-        let group = match (folders.group_of(path), by_file.get(path)) {
-            (Some(group), _) => Some(group.name.as_str()),
-            (None, Some(groups)) if groups.len() == 1 => groups.iter().next().copied(),
-            (None, _) => {
-                folders.groups.get(folder::stem(path).as_str()).map(|group| group.name.as_str())
-            }
-        };
-        if let Some(group) = group {
-            by_group.entry(group).or_default().push(test.name);
-        }
-    }
-    let mut edits = Vec::new();
-    let mut added = FxHashSet::default();
-    for (group, names) in by_group {
-        if let Some(Some(edit)) =
-            diagnostics.recover(fix::add_cases(suite, folders.groups[group], &names))
+/// Reports each case that is only for targets which no build has.
+fn check_only(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {
+    for Listed { case, .. } in suite.cases() {
+        let only = || case.rules.iter().filter(|rule| rule.kind == RuleKind::Only);
+        let targets = || only().flat_map(|rule| &rule.targets);
+        if let Some(first) = only().next()
+            && targets().all(|target| target.doubt(&suite.declared.gpus).is_some())
         {
-            edits.push(edit);
-            added.extend(names);
+            let names: Vec<&str> = targets().map(|target| target.text.as_str()).collect();
+            let message = format!(
+                "`{}` can run nowhere, as it is only for {}",
+                case.name.text,
+                first_few(&names)
+            );
+            let help = "name a GPU as Clang does, such as gfx942, or declare it under `architectures` in definitions.yaml";
+            diagnostics.push(first.span.error(message).help(help));
         }
     }
-    missing.retain(|test| !added.contains(test.name));
-    edits
 }
 
 fn check_levels(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {

@@ -1,11 +1,11 @@
-//! One test case, and whether a build skips it.
+//! One test case.
 
 use indexmap::IndexSet;
 use rocm_gen_parse::yaml::Text;
 use rocm_gen_parse::{Diagnostic, Span};
 
 use crate::model::gpus::Gpus;
-use crate::{Build, Rule, RuleKind};
+use crate::{Rule, Target};
 
 /// The two layouts of the generated headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,27 +69,8 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Whether a rule is sure to skip it in `build`.
-    pub fn is_skipped(&self, build: &Build) -> bool {
-        !self.skipping_rules(build).is_empty()
-    }
-
-    /// The rules that are sure to skip it in `build`.
-    pub(crate) fn skipping_rules(&self, build: &Build) -> Vec<&Rule<'a>> {
-        let (mut skipping, mut only) = (Vec::new(), Vec::new());
-        let mut may_be_allowed = false;
-        for rule in &self.rules {
-            let mut matches = rule.targets.iter().map(|target| build.matches(target));
-            if rule.kind == RuleKind::Only {
-                may_be_allowed |= matches.any(|matched| matched != Some(false));
-                only.push(rule);
-            } else if matches.any(|matched| matched == Some(true)) {
-                skipping.push(rule);
-            }
-        }
-        if !may_be_allowed {
-            skipping.append(&mut only);
-        }
-        skipping
+    /// The targets of all its rules.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.rules.iter().flat_map(|rule| &rule.targets)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rocm_gen_parse::Diagnostics;
 use rocm_gen_parse::yaml::{Node, Text, Value};
+use rocm_gen_parse::{Diagnostics, TargetId};
 
 pub(crate) const SPIRV: &str = "amdgcnspirv";
 
-/// LLVM's processors, each after the generic architecture whose code runs on it, if there is one.
+/// Clang 23's processors, each after the generic architecture whose code runs on it, if there is one.
+/// gfx940 and gfx941 are from older releases, which ROCm 6 builds still use.
 const PROCESSORS: [(Option<&str>, &str); 11] = [
     (None, "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705"),
     (None, "gfx801 gfx802 gfx803 gfx805 gfx810 gfx908 gfx90a"),
@@ -15,12 +16,19 @@ const PROCESSORS: [(Option<&str>, &str); 11] = [
     (Some("gfx9-4-generic"), "gfx940 gfx941 gfx942 gfx950"),
     (Some("gfx10-1-generic"), "gfx1010 gfx1011 gfx1012 gfx1013"),
     (Some("gfx10-3-generic"), "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"),
-    (Some("gfx11-generic"), "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"),
-    (None, "gfx1170 gfx1171 gfx1172"),
+    (
+        Some("gfx11-generic"),
+        "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154",
+    ),
+    (Some("gfx11-7-generic"), "gfx1170 gfx1171 gfx1172"),
     (Some("gfx12-generic"), "gfx1200 gfx1201"),
     (Some("gfx12-5-generic"), "gfx1250 gfx1251"),
-    (None, "gfx1310"),
+    (Some("gfx13-generic"), "gfx1310"),
 ];
+
+/// How the names of the processors start that have each feature.
+const WITH_XNACK: &[&str] = &["gfx801", "gfx810", "gfx9", "gfx101"];
+const WITH_SRAMECC: &[&str] = &["gfx906", "gfx908", "gfx90a", "gfx94", "gfx95", "gfx125"];
 
 /// The processors that are known, from LLVM and from definitions.yaml.
 #[derive(Clone, Debug)]
@@ -95,6 +103,20 @@ impl Gpus {
         self.processors().filter(is_member).collect()
     }
 
+    /// `id` for each processor that it stands for.
+    pub fn expand(&self, id: &TargetId) -> Vec<TargetId> {
+        let mut ids = Vec::new();
+        for member in self.members(&id.processor) {
+            ids.push(TargetId { processor: member.to_owned(), ..id.clone() });
+        }
+        if ids.is_empty() { vec![id.clone()] } else { ids }
+    }
+
+    /// Whether `name` is that of a GPU, a family or a generic architecture, known or not.
+    pub fn is_gpu_name(&self, name: &str) -> bool {
+        self.is_declared(name) || has_shape_of_gpu(name)
+    }
+
     pub fn is_declared(&self, processor: &str) -> bool {
         self.generics.contains_key(processor)
     }
@@ -128,38 +150,51 @@ fn is_slip(typed: &str, real: &str) -> bool {
     is_swap || typed.get(1..) == Some(real) || real.get(1..) == Some(typed)
 }
 
-/// `gfx942` of `gfx942:xnack+`.
-pub(crate) fn processor(target_id: &str) -> &str {
-    target_id.split(':').next().unwrap_or_default()
-}
-
-/// `xnack+` of `gfx942:xnack+`.
-pub(crate) fn features(target_id: &str) -> impl Iterator<Item = &str> {
-    target_id.split(':').skip(1)
-}
-
 pub(crate) fn is_in_family(family: &str, name: &str) -> bool {
     family.strip_suffix('*').is_some_and(|start| name.starts_with(start))
 }
 
-/// Whether LLVM knows that `processor` has no such feature.
-pub(crate) fn lacks_feature(processor: &str, feature: &str) -> bool {
-    let is_llvms =
-        PROCESSORS.iter().any(|(_, names)| names.split(' ').any(|name| name == processor));
-    let starts: &[&str] = if feature.starts_with("xnack") {
-        &["gfx801", "gfx810", "gfx9", "gfx101", "gfx125", "gfx13"]
+/// A feature that `id` sets, and that Clang does not know for its processor.
+pub(crate) fn lacking_feature(id: &TargetId) -> Option<&'static str> {
+    let is_clangs =
+        PROCESSORS.iter().any(|(_, names)| names.split(' ').any(|name| name == id.processor));
+    let has =
+        |starts: &[&str]| !is_clangs || starts.iter().any(|start| id.processor.starts_with(start));
+    if id.xnack.is_some() && !has(WITH_XNACK) {
+        Some("xnack")
+    } else if id.sramecc.is_some() && !has(WITH_SRAMECC) {
+        Some("sramecc")
     } else {
-        &["gfx906", "gfx908", "gfx90a", "gfx94", "gfx95", "gfx125", "gfx13"]
-    };
-    is_llvms && !starts.iter().any(|start| processor.starts_with(start))
+        None
+    }
 }
 
-/// Whether `text` is spelt as a processor, a family or a generic architecture, with any features.
-pub(crate) fn has_shape_of_architecture(text: &str) -> bool {
+/// `id` with each way of setting the features that it leaves open, and first as it is.
+pub(crate) fn with_each_setting(id: &TargetId) -> Vec<TargetId> {
+    let mut ids = Vec::new();
+    for sramecc in [None, Some(true), Some(false)] {
+        for xnack in [None, Some(true), Some(false)] {
+            let processor = id.processor.clone();
+            ids.push(TargetId {
+                processor,
+                sramecc: id.sramecc.or(sramecc),
+                xnack: id.xnack.or(xnack),
+            });
+        }
+    }
+    ids
+}
+
+/// The platform that has such a GPU.
+pub(crate) fn platform_of(processor: &str) -> &'static str {
+    if processor.starts_with("sm_") { "nvidia" } else { "amd" }
+}
+
+/// Whether `name` is spelt as a processor, a family or a generic architecture.
+pub(crate) fn has_shape_of_gpu(name: &str) -> bool {
     let is_number =
         |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let name = processor(text);
-    let is_processor = if let Some(version) = name.strip_prefix("sm_") {
+    if let Some(version) = name.strip_prefix("sm_") {
         is_number(version.trim_end_matches(['a', 'f', '*']))
     } else if let Some(version) = name.strip_prefix("gfx") {
         if let Some(start) = version.strip_suffix('*') {
@@ -176,14 +211,8 @@ pub(crate) fn has_shape_of_architecture(text: &str) -> bool {
             }
         }
     } else {
-        name == SPIRV
-    };
-    is_processor && has_valid_features(text)
-}
-
-pub(crate) fn has_valid_features(target_id: &str) -> bool {
-    features(target_id)
-        .all(|feature| matches!(feature.strip_suffix(['+', '-']), Some("xnack" | "sramecc")))
+        false
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! The checked model of a whole configuration: its groups, cases and features.
 
 use rocm_gen_parse::yaml::{Anchors, Node};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
 
+use crate::Case;
 use crate::model::case::Declared;
 use crate::read::files::GroupFile;
-use crate::{Build, Case};
 
 /// Every test case of a configuration.
 #[derive(Debug)]
@@ -53,16 +52,5 @@ impl<'a> Suite<'a> {
     /// How many cases there are.
     pub fn case_count(&self) -> usize {
         self.groups.iter().map(|group| group.cases.len()).sum()
-    }
-
-    /// `build`, with what this configuration declares of its GPUs. Names still unknown get a warning.
-    pub fn complete(&self, build: &Build, diagnostics: &mut Diagnostics) -> Build {
-        build.report_unknown_names(&self.declared.gpus, diagnostics);
-        build.with_architectures(&build.architecture_ids(), &self.declared.gpus)
-    }
-
-    /// The builds that match all the targets in the list `description`, with the rest left open.
-    pub fn build_described_by(&self, description: &str) -> Result<Build, Diagnostic> {
-        Build::described_by(description, &self.declared.gpus)
     }
 }

@@ -1,28 +1,41 @@
-//! The names by which a case picks some builds.
+//! The names by which a case picks some machines.
 
-use rocm_gen_parse::{Diagnostic, spelling};
+use rocm_gen_parse::{Diagnostic, TargetId};
 
-use crate::model::gpus::{self, Gpus, SPIRV, has_shape_of_architecture};
+use super::advice::correction;
+use super::gpus::{self, Gpus, SPIRV};
+use crate::Machine;
 
 pub(crate) const PLATFORMS: [&str; 2] = ["amd", "nvidia"];
 pub(crate) const SYSTEMS: [&str; 3] = ["linux", "windows", "wsl"];
-const PAIRS: [&str; 6] =
+pub(crate) const PAIRS: [&str; 6] =
     ["amd_linux", "amd_windows", "amd_wsl", "nvidia_linux", "nvidia_windows", "nvidia_wsl"];
-const ASAN: &str = "asan";
-/// One letter from `asan`, but no slip.
-const OTHER_SANITIZERS: [&str; 3] = ["lsan", "msan", "tsan"];
+pub(crate) const ASAN: &str = "asan";
 
 const DECLARE_HELP: &str = "if it is a new GPU, add it to `architectures` in definitions.yaml";
 
-/// A name for some builds, such as `amd_linux`, `linux_gfx11*` or `asan`.
-#[derive(Clone, Debug)]
+/// A name for some machines, such as `amd_linux`, `linux_gfx11*` or `asan`.
+///
+/// A machine has to meet each condition that is set.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Target {
     /// Its spelling, in lower case.
     pub text: String,
     pub(crate) platform: Option<&'static str>,
     pub(crate) os: Option<&'static str>,
-    /// Where the architecture starts in `text`.
-    architecture: Option<usize>,
+    pub(crate) gpu: Option<GpuPattern>,
+    pub(crate) needs_spirv: bool,
+    pub(crate) needs_asan: bool,
+    /// It matches only a build that is given this very name.
+    pub(crate) is_unknown: bool,
+}
+
+/// A processor, a family or a generic architecture, with any features.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct GpuPattern {
+    pub id: TargetId,
+    /// `id` for each known processor that it stands for.
+    pub members: Vec<TargetId>,
 }
 
 /// Why a valid target may not be what was meant.
@@ -35,6 +48,30 @@ pub(crate) enum Doubt {
 
 fn among(known: &[&'static str], word: &str) -> Option<&'static str> {
     known.iter().copied().find(|known| *known == word)
+}
+
+pub(crate) fn is_architecture(text: &str, gpus: &Gpus) -> bool {
+    text == SPIRV || GpuPattern::parse(text, gpus).is_some()
+}
+
+impl GpuPattern {
+    fn parse(text: &str, gpus: &Gpus) -> Option<Self> {
+        let id = TargetId::parse(text).filter(|id| gpus.is_gpu_name(&id.processor))?;
+        Some(Self { members: gpus.expand(&id), id })
+    }
+
+    /// A feature that the pattern sets has to be set so on `gpu` too.
+    fn matches(&self, gpu: &TargetId) -> bool {
+        let is_named = gpus::is_in_family(&self.id.processor, &gpu.processor)
+            || self.members.iter().any(|member| member.processor == gpu.processor);
+        is_named
+            && (self.id.sramecc.is_none() || self.id.sramecc == gpu.sramecc)
+            && (self.id.xnack.is_none() || self.id.xnack == gpu.xnack)
+    }
+
+    pub fn sets_features(&self) -> bool {
+        self.id.sramecc.is_some() || self.id.xnack.is_some()
+    }
 }
 
 impl Target {
@@ -53,7 +90,7 @@ impl Target {
             });
         }
         let target = Self::split(text, gpus);
-        if !target.is_known()
+        if target.is_unknown
             && let Some(help) = correction(&target.text, gpus)
         {
             return Err(invalid().help(help));
@@ -62,52 +99,59 @@ impl Target {
     }
 
     fn split(text: String, gpus: &Gpus) -> Self {
-        let is_architecture = |text: &str| {
-            has_shape_of_architecture(text)
-                || (gpus.is_declared(gpus::processor(text)) && gpus::has_valid_features(text))
-        };
-        let (mut platform, mut os) = (among(&PLATFORMS, &text), among(&SYSTEMS, &text));
+        let mut target = Self::default();
+        let (first, rest) = text.split_once('_').unwrap_or((&text, ""));
         let mut architecture = None;
-        if is_architecture(&text) {
-            architecture = Some(0);
-        } else if let Some((first, rest)) = text.split_once('_') {
-            if PAIRS.contains(&text.as_str()) {
-                platform = among(&PLATFORMS, first);
-                os = among(&SYSTEMS, rest);
-            } else if SYSTEMS.contains(&first) && is_architecture(rest) {
-                os = among(&SYSTEMS, first);
-                architecture = Some(first.len() + 1);
-            }
+        if PLATFORMS.contains(&&*text) || PAIRS.contains(&&*text) {
+            target.platform = among(&PLATFORMS, first);
+            target.os = among(&SYSTEMS, rest);
+        } else if SYSTEMS.contains(&&*text) {
+            target.os = among(&SYSTEMS, first);
+        } else if is_architecture(&text, gpus) {
+            architecture = Some(&*text);
+        } else if SYSTEMS.contains(&first) && is_architecture(rest, gpus) {
+            target.os = among(&SYSTEMS, first);
+            architecture = Some(rest);
+        } else if text == ASAN {
+            target.needs_asan = true;
+        } else {
+            target.is_unknown = true;
         }
-        Self { text, platform, os, architecture }
+        if let Some(architecture) = architecture {
+            target.needs_spirv = architecture == SPIRV;
+            target.gpu = GpuPattern::parse(architecture, gpus);
+        }
+        Self { text, ..target }
     }
 
-    pub(crate) fn is_known(&self) -> bool {
-        self.platform.is_some()
-            || self.os.is_some()
-            || self.architecture.is_some()
-            || self.is_asan()
-    }
-
-    pub(crate) fn is_asan(&self) -> bool {
-        self.text == ASAN
-    }
-
-    pub(crate) fn architecture(&self) -> Option<&str> {
-        self.architecture.map(|start| &self.text[start..])
+    /// Whether it names `machine`, if that is taken to have the operating system `os`.
+    pub(crate) fn matches(&self, machine: &Machine, os: &str) -> bool {
+        if self.is_unknown {
+            return machine.is_called(&self.text);
+        }
+        let has_gpu = match (&self.gpu, &machine.gpu) {
+            (None, _) => true,
+            (Some(pattern), Some(gpu)) => pattern.matches(gpu),
+            (Some(_), None) => false,
+        };
+        has_gpu
+            && self.platform.is_none_or(|platform| platform == machine.platform)
+            && self.os.is_none_or(|wanted| wanted == os)
+            && (machine.runs_spirv || !self.needs_spirv)
+            && (machine.has_asan || !self.needs_asan)
     }
 
     /// A warning, if the target may well match nothing that was meant.
     pub(crate) fn doubt(&self, gpus: &Gpus) -> Option<Doubt> {
         let text = &self.text;
-        if !self.is_known() {
+        if self.is_unknown {
             let warning = Diagnostic::warning(format!("the target `{text}` is not known"));
             return Some(Doubt::Other(
                 warning.help("it matches only a build that is given this very name"),
             ));
         }
-        let target_id = self.architecture()?;
-        let name = gpus::processor(target_id);
+        let pattern = self.gpu.as_ref()?;
+        let name = &pattern.id.processor;
         let never = |cause: String| {
             Diagnostic::warning(format!("the target `{text}` can never match: {cause}"))
         };
@@ -125,90 +169,10 @@ impl Target {
                 None => Doubt::Other(warning.help(DECLARE_HELP)),
             });
         }
-        let mut processors = gpus.members(name);
-        if processors.is_empty() {
-            processors.push(name);
+        let mut lacking = None;
+        for member in &pattern.members {
+            lacking = Some(gpus::lacking_feature(member)?);
         }
-        for feature in gpus::features(target_id) {
-            let bare = feature.trim_end_matches(['+', '-']);
-            if processors.iter().all(|processor| gpus::lacks_feature(processor, feature)) {
-                return Some(Doubt::Other(never(format!("{name} has no {bare}"))));
-            }
-            if gpus::features(target_id).any(|other| other.starts_with(bare) && other != feature) {
-                return Some(Doubt::Other(never(format!("{bare} is either on or off"))));
-            }
-        }
-        None
+        Some(Doubt::Other(never(format!("{name} has no {}", lacking?))))
     }
-}
-
-/// What to write instead, if `text` is a failed try at a known target.
-pub(crate) fn correction(text: &str, gpus: &Gpus) -> Option<String> {
-    if matches!(text, "true" | "false" | "yes" | "no" | "all" | "always") {
-        return Some("name the targets; `[amd, nvidia]` is all of them".to_owned());
-    }
-    match intended_words(text, gpus) {
-        Some(intended) => Some(format!("did you mean `{intended}`?")),
-        None => architecture_advice(text, gpus),
-    }
-}
-
-/// The target that `text` is with a word misspelt, cut short, swapped or added.
-fn intended_words(text: &str, gpus: &Gpus) -> Option<String> {
-    if OTHER_SANITIZERS.contains(&text) {
-        return None;
-    }
-    if text.contains('_')
-        && let Some(pair) = PAIRS.into_iter().find(|pair| pair.starts_with(text))
-    {
-        return Some(pair.to_owned());
-    }
-    let known = PAIRS.into_iter().chain(PLATFORMS).chain(SYSTEMS).chain([ASAN, SPIRV]);
-    if let Some(intended) = spelling::intended(text, known) {
-        return Some(intended.to_owned());
-    }
-    let (first, rest) = text.split_once(['_', '-'])?;
-    let swapped = format!("{rest}_{first}");
-    if PLATFORMS.contains(&first) && Target::split(rest.to_owned(), gpus).architecture.is_some() {
-        Some(rest.to_owned())
-    } else if PAIRS.contains(&swapped.as_str()) {
-        Some(swapped)
-    } else if has_shape_of_architecture(rest) {
-        Some(format!("{}_{rest}", spelling::intended(first, SYSTEMS)?))
-    } else {
-        None
-    }
-}
-
-fn architecture_advice(text: &str, gpus: &Gpus) -> Option<String> {
-    let version_start = text.find(|char: char| char.is_ascii_digit()).unwrap_or(text.len());
-    let (letters, version) = text.split_at(version_start);
-    let letters = letters.trim_end_matches(['_', '-']).rsplit('_').next().unwrap_or_default();
-    let is_misspelt_gfx = !version.is_empty() && spelling::intended(letters, ["gfx"]).is_some();
-    if !text.contains("gfx") && !text.contains('*') && !is_misspelt_gfx {
-        return None;
-    }
-    let respelt = format!("gfx{version}");
-    let name = gpus::processor(&respelt);
-    let family = format!("{}*", name.trim_end_matches('x'));
-    let is_family = !version.is_empty() && !name.ends_with('*') && gpus.members(&family).len() > 1;
-    let general = "architectures look like gfx942, gfx942:xnack+, gfx11* or linux_gfx942";
-    Some(match gpus.intended(name) {
-        _ if gpus.exists(name) && gpus::has_valid_features(&respelt) => {
-            format!("did you mean `{respelt}`?")
-        }
-        _ if gpus.exists(name) => general.to_owned(),
-        _ if is_family && name.ends_with('x') => format!("did you mean `{family}`?"),
-        Some(real) if is_family => format!("did you mean `{real}`, or the family `{family}`?"),
-        Some(real) => format!("did you mean `{real}`?"),
-        None if is_family => format!("did you mean `{family}`?"),
-        // It may be a GPU to come, and gets the warning for a target that is not known.
-        None if text == respelt
-            && version.len() > 2
-            && version.bytes().all(|byte| byte.is_ascii_hexdigit()) =>
-        {
-            return None;
-        }
-        None => general.to_owned(),
-    })
 }

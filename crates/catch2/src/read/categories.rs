@@ -23,7 +23,13 @@ impl Category {
     /// Reads the categories that have levels, in the file's order.
     pub fn read_all(path: &Path, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Failed> {
         let source = Source::read(path).map_err(|error| diagnostics.fail(error))?;
-        let root = yaml::load(&source, diagnostics)?;
+        Self::parse_all(&source, diagnostics)
+    }
+
+    /// The same, from the file's text.
+    pub fn parse_all(source: &Source, diagnostics: &mut Diagnostics) -> Result<Vec<Self>, Failed> {
+        let path = source.path();
+        let root = yaml::load(source, diagnostics)?;
         let entries = match root.get("test_categories") {
             Some(node) => node.entries("`test_categories`"),
             None => Err(Diagnostic::error("there is no `test_categories` mapping").in_file(path)),

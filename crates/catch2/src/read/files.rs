@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rocm_gen_parse::source::refuse_too_much_text;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Failed, Source, Tree, folder};
 
 /// The text of a configuration folder.
 #[derive(Debug)]
@@ -12,7 +12,7 @@ pub struct Files {
     pub(crate) definitions: Source,
     /// In the order of the output.
     pub(crate) groups: Vec<GroupFile>,
-    configs: PathBuf,
+    pub(crate) configs: PathBuf,
     has_unit_folder: bool,
 }
 
@@ -29,8 +29,18 @@ impl Files {
         other_inputs: &[&Path],
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Failed> {
-        let mut top = list(configs, diagnostics)?;
-        let definitions = Source::read(&configs.join("definitions.yaml")).map_err(|error| {
+        Self::read_from(&Tree::default(), configs, other_inputs, diagnostics)
+    }
+
+    /// The same, as `tree` has them.
+    pub fn read_from(
+        tree: &Tree,
+        configs: &Path,
+        other_inputs: &[&Path],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Failed> {
+        let mut top = list(tree, configs, diagnostics)?;
+        let definitions = tree.read(&configs.join("definitions.yaml")).map_err(|error| {
             diagnostics.fail(error.help("CONFIGS is the folder that holds definitions.yaml"))
         })?;
         top.retain(|path| {
@@ -43,8 +53,8 @@ impl Files {
         top.sort_by_cached_key(|path| folder::name(path).to_lowercase());
 
         let unit = configs.join("unit");
-        let has_unit_folder = unit.is_dir();
-        let mut paths = if has_unit_folder { list(&unit, diagnostics)? } else { Vec::new() };
+        let has_unit_folder = tree.is_folder(&unit).map_err(|error| diagnostics.fail(error))?;
+        let mut paths = if has_unit_folder { list(tree, &unit, diagnostics)? } else { Vec::new() };
         let unit_count = paths.len();
         paths.append(&mut top);
         if paths.is_empty() {
@@ -54,7 +64,7 @@ impl Files {
         }
         refuse_too_much_text(&paths).map_err(|error| diagnostics.fail(error))?;
 
-        let sources: Vec<_> = paths.par_iter().map(|path| Source::read(path)).collect();
+        let sources: Vec<_> = paths.par_iter().map(|path| tree.read(path)).collect();
         let mut groups = Vec::new();
         for (index, source) in sources.into_iter().enumerate() {
             if let Some(source) = diagnostics.recover(source) {
@@ -82,9 +92,9 @@ impl Files {
     }
 }
 
-fn list(place: &Path, diagnostics: &mut Diagnostics) -> Result<Vec<PathBuf>, Failed> {
+fn list(tree: &Tree, place: &Path, diagnostics: &mut Diagnostics) -> Result<Vec<PathBuf>, Failed> {
     let mut files = Vec::new();
-    for path in folder::files(place, &["yaml", "yml"]).map_err(|error| diagnostics.fail(error))? {
+    for path in tree.files(place, &["yaml", "yml"]).map_err(|error| diagnostics.fail(error))? {
         if folder::has_extension(&path, &["yaml"]) {
             files.push(path);
         } else {

@@ -1,11 +1,9 @@
 //! The header with one macro for each case, which expands to its name and its tags.
 
-use std::collections::BTreeSet;
-
 use rocm_gen_parse::c::{Code, Quoted};
 
 use super::banner::{BANNER, group_banner, group_seal};
-use crate::{Build, Case, Category, Format, Group, RuleKind};
+use crate::{Build, Case, Category, Format, Group, Machine, RuleKind, Skip};
 
 /// Everything that decides a case's tags, other than the case.
 #[derive(Clone, Copy, Debug)]
@@ -14,10 +12,10 @@ pub struct CaseHeader<'h> {
     pub format: Format,
     /// What is being built for.
     pub build: &'h Build,
+    /// The machines of that build.
+    pub machines: &'h [Machine],
     /// The categories to tag cases with.
     pub categories: &'h [Category],
-    /// The features that the machine lacks.
-    pub missing_features: &'h BTreeSet<String>,
 }
 
 impl CaseHeader<'_> {
@@ -58,9 +56,10 @@ impl CaseHeader<'_> {
         case: &Case<'_>,
         architectures: &[&str],
     ) {
-        let mut missing: Vec<&str> = case.requires.iter().map(|feature| &*feature.text).collect();
-        missing.retain(|feature| self.missing_features.contains(*feature));
-        let is_skipped = case.is_skipped(self.build) || !missing.is_empty();
+        // The case's own tags are written as they are, and speak for themselves.
+        let skips = case.skips_in_build(self.machines);
+        let is_skipped =
+            skips.iter().any(|skip| !matches!(skip, Skip::Tagged(_) | Skip::Hidden(_)));
         let is_tagged = self.format == Format::Tagged;
         if is_skipped && !is_tagged {
             // With any other tag, a filter for that tag would run the hidden case.
@@ -100,8 +99,10 @@ impl CaseHeader<'_> {
                 write!(tags, "[{prefix}_{}]", target.text);
             }
         }
-        for feature in missing {
-            write!(tags, "[missing_{feature}]");
+        for feature in &case.requires {
+            if self.build.missing_features.contains(&*feature.text) {
+                write!(tags, "[missing_{}]", feature.text);
+            }
         }
     }
 }

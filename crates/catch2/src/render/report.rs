@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use rocm_gen_parse::Shown;
 use rocm_gen_parse::c::Code;
 use rocm_gen_parse::yaml::{self, Text};
 use serde_json::{Value, json};
 
-use crate::{Case, Format, Listed, Rule, RuleKind};
+use crate::{Case, Description, Format, Listed, Rule, RuleKind, Skip, Verdict};
 
 fn words<'t>(texts: &'t [Text<'_>]) -> Vec<&'t str> {
     texts.iter().map(|text| &*text.text).collect()
@@ -22,7 +23,7 @@ fn numbers(levels: &[u32], separator: &str) -> String {
 }
 
 /// Where a case is defined, its levels and tags, and where and why it is skipped.
-pub fn explain(Listed { group, case }: Listed<'_>) -> String {
+pub fn explain(Listed { group, case }: Listed<'_>, builds: &[Description]) -> String {
     let mut text = Code::default();
     writeln!(
         text,
@@ -48,8 +49,11 @@ pub fn explain(Listed { group, case }: Listed<'_>) -> String {
     if !case.requires.is_empty() {
         writeln!(text, "  requires: {}", words(&case.requires).join(", "));
     }
-    if case.rules.is_empty() {
+    if !may_be_skipped(case) {
         text.push("  skipped:  on no target\n");
+    }
+    for skip in case.skips_by_tag() {
+        writeln!(text, "  skipped:  on every target ({})", cause(skip));
     }
     for rule in &case.rules {
         let place = if rule.kind == RuleKind::Only { "except on" } else { "on" };
@@ -66,7 +70,35 @@ pub fn explain(Listed { group, case }: Listed<'_>) -> String {
             (None, None) => text.push("            no reason is given\n"),
         }
     }
+    for build in builds {
+        let (answer, skips) = match build.verdict(case) {
+            Verdict::Runs => ("It runs on", Vec::new()),
+            Verdict::Depends(skips) => ("It runs on only some machines of", skips),
+            Verdict::Skipped(skips) => ("It is skipped on", skips),
+        };
+        writeln!(text, "{answer} {}.", build.text);
+        for cause in IndexSet::<String>::from_iter(skips.into_iter().map(cause)) {
+            writeln!(text, "- {cause}");
+        }
+    }
     text.finish()
+}
+
+/// Such as `disabled: TINY-12`.
+pub(super) fn cause(skip: Skip<'_>) -> String {
+    match skip {
+        Skip::Named { rule, .. } | Skip::NotAllowed(rule) => {
+            let reason = rule.explanation().unwrap_or_else(|| "no reason is given".to_owned());
+            format!("{}: {}", rule.kind.field(), reason.replace('\n', " "))
+        }
+        Skip::Lacks(feature) => format!("without the feature `{feature}`"),
+        Skip::Tagged(tag) => format!("tagged `{tag}`"),
+        Skip::Hidden(tag) => format!("hidden by the tag `{tag}`"),
+    }
+}
+
+fn may_be_skipped(case: &Case<'_>) -> bool {
+    !case.rules.is_empty() || !case.skips_by_tag().is_empty()
 }
 
 /// The rules of a case on one line, without their reasons.
@@ -74,6 +106,11 @@ pub(super) fn skips(case: &Case<'_>) -> String {
     let mut skips = Vec::new();
     for rule in &case.rules {
         skips.push(format!("{}:{}", rule.kind.field(), targets(rule).join(",")));
+    }
+    for skip in case.skips_by_tag() {
+        if let Skip::Tagged(tag) | Skip::Hidden(tag) = skip {
+            skips.push(format!("tag:{tag}"));
+        }
     }
     skips.join(" ")
 }
@@ -132,6 +169,9 @@ fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<Place<'l>, usize> {
                 _ => skipped_on.extend(targets(rule).into_iter().map(str::to_owned)),
             }
         }
+        if !case.skips_by_tag().is_empty() {
+            skipped_on.insert("all".to_owned());
+        }
         if !only.is_empty() {
             skipped_on.insert(format!("all but {}", only.join(",")));
         }
@@ -149,7 +189,7 @@ pub fn summary(cases: &[Listed<'_>]) -> String {
         rows.push(vec![group.to_owned(), target, count.to_string()]);
     }
     let table = columns("GROUP TARGET SKIPPED", rows);
-    let skipped = cases.iter().filter(|listed| !listed.case.rules.is_empty()).count();
+    let skipped = cases.iter().filter(|listed| may_be_skipped(listed.case)).count();
     format!("{table}{skipped} of {} cases are skipped on some target\n", cases.len())
 }
 

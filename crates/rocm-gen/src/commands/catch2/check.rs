@@ -52,7 +52,7 @@ impl Check {
         let mut edits = Batch::new(Mode::Write);
         let mut summary = String::new();
         for edit in &checked.edits {
-            edits.add(&edit.path, &edit.content)?;
+            edits.add_edit(&edit.path, &edit.content)?;
             summary += &format!("Added {} to {}\n", counted(edit.added, "case"), edit.path.shown());
         }
         if let Some(held_back) = &mut session.held_back {

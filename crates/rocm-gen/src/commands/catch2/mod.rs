@@ -4,7 +4,6 @@ mod check;
 mod common;
 mod search;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Parser, Subcommand};
@@ -84,7 +83,7 @@ enum Catch2Command {
     /// List cases, or count their skips
     #[command(after_help = "Example:\n  rocm-gen catch2 list configs --target amd_windows")]
     List(List),
-    /// Show the cases that a change adds or removes, and those that stop or start running
+    /// Show what a change does to the tests that run
     #[command(
         after_help = "Example:\n  rocm-gen catch2 diff configs configs --target amd_linux,gfx942"
     )]
@@ -138,7 +137,7 @@ impl Catch2 {
         else {
             return Err(Failure::usage("CONFIGS, PLATFORM, OS, ARCH and HEADER are required"));
         };
-        let build =
+        let mut build =
             Build::new(platform, os, &self.arch.join(","), self.asan).map_err(Failure::Usage)?;
         let format = self.format()?;
 
@@ -147,16 +146,16 @@ impl Catch2 {
             self.categories.iter().chain(&self.features_file).map(PathBuf::as_path).collect();
         let files = Files::read(configs, &other_inputs, diagnostics)?;
         let suite = Suite::parse(&files, Purpose::Use, diagnostics)?;
-        let build = suite.complete(&build, diagnostics);
+        build.report_unknown_names(&suite, diagnostics);
         // After an error in one of these, the others are still checked.
         let categories = match &self.categories {
             Some(path) => Category::read_all(path, diagnostics).unwrap_or_default(),
             None => Vec::new(),
         };
-        let missing_features = match &self.features_file {
-            Some(path) => missing_features(path, &suite, diagnostics).unwrap_or_default(),
-            None => BTreeSet::new(),
-        };
+        if let Some(path) = &self.features_file {
+            build.missing_features =
+                missing_features(path, &suite, diagnostics).unwrap_or_default();
+        }
         let parameters = match &self.param_header {
             Some(path) => Some((path, Parameters::parse(&suite, diagnostics)?)),
             None => None,
@@ -170,7 +169,7 @@ impl Catch2 {
             format,
             build: &build,
             categories: &categories,
-            missing_features: &missing_features,
+            machines: &build.machines(&suite),
         };
         batch.add(header, cases.render(&suite.groups).as_bytes())?;
         if let Some((path, parameters)) = parameters {
@@ -178,7 +177,7 @@ impl Catch2 {
                 .add(path, render::parameter_header(&parameters, format, &categories).as_bytes())?;
         }
         if let Some(path) = &self.ctest_skips {
-            let skips = MachineSkips::new(&suite, &build, &missing_features);
+            let skips = MachineSkips::new(&suite, &build);
             batch.add(path, render::ctest_script(&skips).as_bytes())?;
         }
         if let (Some(folder), Some(file_name)) = (&self.split, header.file_name()) {

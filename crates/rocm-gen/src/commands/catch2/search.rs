@@ -1,11 +1,14 @@
 //! `rocm-gen catch2 explain`, `list` and `diff`, which write nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use regex::Regex;
-use rocm_gen_catch2::{Category, Changes, Files, Filter, Format, Purpose, Suite, render};
-use rocm_gen_parse::{Diagnostics, Failed};
+use rocm_gen_catch2::{
+    Category, Changes, Description, Files, Filter, Format, Purpose, Suite, Version,
+    missing_features, render,
+};
+use rocm_gen_parse::{Diagnostics, Failed, Tree};
 
 use super::common::FormatName;
 use crate::{Failure, Session};
@@ -16,6 +19,12 @@ pub(super) struct Explain {
     configs: PathBuf,
     /// The case's name, or the test's as CTest prints it
     name: String,
+    /// Also say whether it runs on this target; a list such as amd_linux,gfx942 is one build
+    #[arg(long)]
+    target: Vec<String>,
+    /// Take the features that this file says are absent to be so on --target
+    #[arg(long, value_name = "FILE", requires = "target")]
+    features_file: Option<PathBuf>,
 }
 
 #[derive(Args, Debug)]
@@ -25,6 +34,9 @@ pub(super) struct List {
     /// Only cases skipped on one of these targets; a list such as amd_linux,gfx942 is one build
     #[arg(long)]
     target: Vec<String>,
+    /// Count a case as skipped if it requires a feature which this file says is absent
+    #[arg(long, value_name = "FILE")]
+    features_file: Option<PathBuf>,
     /// Only cases that are skipped somewhere, or on --target
     #[arg(long)]
     skipped: bool,
@@ -63,12 +75,15 @@ pub(super) struct List {
 
 #[derive(Args, Debug)]
 pub(super) struct Diff {
-    /// The configuration folder before the change
+    /// The configuration folder before the change, or with --since the only one
     old: PathBuf,
     /// The one after it
-    new: PathBuf,
-    /// Compare on this target; a list such as amd_linux,gfx942 is one build [default: each that a
-    /// case names]
+    #[arg(required_unless_present = "since")]
+    new: Option<PathBuf>,
+    /// Compare the folder with itself at this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "new")]
+    since: Option<String>,
+    /// Compare on this target; a list such as amd_linux,gfx942 is one build [default: on all]
     #[arg(long)]
     target: Vec<String>,
     /// Print JSON
@@ -82,11 +97,41 @@ fn parse<'a>(files: &'a Files, diagnostics: &mut Diagnostics) -> Result<Suite<'a
     Ok(suite)
 }
 
+/// One for each of `targets`, or else one that allows every machine.
+fn described_builds(
+    targets: &[String],
+    features_file: Option<&Path>,
+    suite: &Suite<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Description>, Failure> {
+    let mut builds = Vec::new();
+    for target in targets {
+        builds.push(Description::parse(target, suite).map_err(Failure::Usage)?);
+    }
+    if builds.is_empty() {
+        builds.push(Description::default());
+    }
+    if let Some(path) = features_file {
+        let missing = missing_features(path, suite, diagnostics)?;
+        diagnostics.check()?;
+        for build in &mut builds {
+            build.missing_features = missing.clone();
+        }
+    }
+    Ok(builds)
+}
+
 impl Explain {
     pub fn run(&self, session: &mut Session) -> Result<(), Failure> {
-        let files = Files::read(&self.configs, &[], &mut session.diagnostics)?;
-        let suite = parse(&files, &mut session.diagnostics)?;
-        session.stdout = render::explain(suite.find(&self.name)?);
+        let (features_file, diagnostics) =
+            (self.features_file.as_deref(), &mut session.diagnostics);
+        let files = Files::read(&self.configs, features_file.as_slice(), diagnostics)?;
+        let suite = parse(&files, diagnostics)?;
+        let mut builds = Vec::new();
+        if !self.target.is_empty() {
+            builds = described_builds(&self.target, features_file, &suite, diagnostics)?;
+        }
+        session.stdout = render::explain(suite.find(&self.name)?, &builds);
         Ok(())
     }
 }
@@ -94,18 +139,23 @@ impl Explain {
 impl List {
     pub fn run(&self, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
-        let files = Files::read(&self.configs, self.categories.as_deref().as_slice(), diagnostics)?;
+        let other_inputs: Vec<&Path> =
+            self.categories.iter().chain(&self.features_file).map(PathBuf::as_path).collect();
+        let files = Files::read(&self.configs, &other_inputs, diagnostics)?;
         let suite = parse(&files, diagnostics)?;
         let mut filter = Filter {
+            builds: described_builds(
+                &self.target,
+                self.features_file.as_deref(),
+                &suite,
+                diagnostics,
+            )?,
             reason: self.reason.clone(),
             groups: self.group.clone(),
             levels: self.level.clone(),
             tags: self.tag.clone(),
             ..Filter::default()
         };
-        for target in &self.target {
-            filter.builds.push(suite.build_described_by(target).map_err(Failure::Usage)?);
-        }
         if self.enabled || self.skipped || !self.target.is_empty() {
             filter.is_skipped = Some(!self.enabled);
         }
@@ -132,22 +182,55 @@ impl List {
 
 impl Diff {
     pub fn run(&self, session: &mut Session) -> Result<(), Failure> {
+        let diagnostics = &mut session.diagnostics;
+        let new_files = Files::read(self.new.as_ref().unwrap_or(&self.old), &[], diagnostics)?;
+        let new_suite = parse(&new_files, diagnostics)?;
+        let new_categories = categories_in(&Tree::default(), &new_files, diagnostics)?;
+        let builds = described_builds(&self.target, None, &new_suite, diagnostics)?;
+
+        let past = match &self.since {
+            Some(revision) => Tree::at_revision(revision, &self.old)?,
+            None => Tree::default(),
+        };
         // What is doubtful in the old configuration is no concern of this change.
         let mut of_old = Diagnostics::default();
-        let old_files = Files::read(&self.old, &[], &mut of_old);
-        let old = match &old_files {
-            Ok(files) => parse(files, &mut of_old),
-            Err(failed) => Err(*failed),
-        };
-        let Ok(old) = old else {
-            session.diagnostics.append(of_old);
-            return Err(Failure::Reported);
-        };
-        let new_files = Files::read(&self.new, &[], &mut session.diagnostics)?;
-        let new = parse(&new_files, &mut session.diagnostics)?;
-        let changes = Changes::between(&old, &new, &self.target).map_err(Failure::Usage)?;
-        session.stdout =
-            if self.json { render::changes_json(&changes) } else { render::changes(&changes) };
+        let outcome = self.compare(
+            &past,
+            Version { suite: &new_suite, categories: &new_categories },
+            &builds,
+            &mut of_old,
+        );
+        if outcome.is_err() {
+            diagnostics.append(of_old);
+        }
+        session.stdout = outcome?;
         Ok(())
     }
+
+    fn compare(
+        &self,
+        past: &Tree,
+        new: Version<'_>,
+        builds: &[Description],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<String, Failed> {
+        let files = Files::read_from(past, &self.old, &[], diagnostics)?;
+        let suite = parse(&files, diagnostics)?;
+        let categories = categories_in(past, &files, diagnostics)?;
+        let changes =
+            Changes::between(Version { suite: &suite, categories: &categories }, new, builds);
+        Ok(if self.json { render::changes_json(&changes) } else { render::changes(&changes) })
+    }
+}
+
+fn categories_in(
+    tree: &Tree,
+    files: &Files,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Category>, Failed> {
+    let source = tree.load(&files.categories_path()).map_err(|error| diagnostics.fail(error))?;
+    let Some(source) = source else { return Ok(Vec::new()) };
+    let categories = Category::parse_all(&source, diagnostics)?;
+    diagnostics.check()?;
+    Ok(categories)
 }
