@@ -30,9 +30,14 @@ fn the_commands_of_each_page_work_in_the_example() {
 fn the_commands_of_each_page_print_what_it_shows() {
     let commit =
         "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start";
-    for path in
-        ["docs/abi.md", "docs/headers.md", "docs/loader.md", "docs/stub.md", "docs/tensile.md"]
-    {
+    for path in [
+        "docs/abi.md",
+        "docs/catch2.md",
+        "docs/headers.md",
+        "docs/loader.md",
+        "docs/stub.md",
+        "docs/tensile.md",
+    ] {
         let (project, page) = (Project::example(), page(path));
         project.ok(commit);
         for block in blocks(&page, "console") {
