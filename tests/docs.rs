@@ -124,21 +124,24 @@ class Helper:
     def getHeaderFileString(self): return ""
 
 write_helpers([Helper()], "lite", ["gfx906", "gfx90a:xnack-"], ["clang++", "-nogpulib", "-nogpuinc", *sys.argv[2:]])
+shutil.copy("KernelHeader.h", "lite")
 build_helpers("lite", "lite/library", {})
-append_helpers([Helper()], {"MergeFiles": False}, "unmerged", [])
+append_helpers([Helper()], {"MergeFiles": False}, ".", [])
+assert "*p = %s;" % sys.argv[1] in Path("Kernels/helper.cpp").read_text()
+Path("Kernels0.cpp").write_text("")
+append_helpers([Helper()], {"MergeFiles": True, "NumMergedFiles": 2}, ".", ["Kernels0.cpp"])
 Path("Kernels.cpp").write_text("")
 Path("Kernels.h").write_text("")
 append_helpers([Helper()], {"MergeFiles": True, "NumMergedFiles": 1}, ".", ["Kernels.cpp"])
 "#;
     let project = Project::example();
     project.write("build.py", blocks(&page("docs/migration.md"), "python").concat() + caller);
+    project.ok("mv host/KernelHeader.h .");
     for (value, compiles) in [(1, 2), (1, 0), (2, 2)] {
         let flags = "-I$PWD/host -B$(rustc --print target-libdir)/../bin/gcc-ld";
         let log = project.ok(&format!("sleep 0.05; python3 build.py {value} {flags}"));
         assert_eq!(log.matches("Compiling").count(), compiles);
-        for source in ["unmerged/Kernels/helper.cpp", "Kernels.cpp"] {
-            assert!(project.read(source).contains(&format!("*p = {value};")));
-        }
+        assert!(project.read("Kernels.cpp").contains(&format!("*p = {value};")));
     }
     assert!(project.has("lite/library/gfx90a/Kernels.so-000-gfx90a-xnack-.hsaco"));
 }

@@ -293,3 +293,13 @@ fn state_of_a_later_format_is_refused() {
     project.write("out/.rocm-gen/merged.json", "{\"version\": 3}");
     project.fails("rocm-gen tensile merge in.jsonl --output out", &["format version 3"]);
 }
+
+#[test]
+fn a_kernel_in_a_stale_pair_is_not_taken_for_one_of_this_build() {
+    let numbered = format!("{APPEND} --num-merged-files 2 --kernel-file out/Kernels0.cpp");
+    for (first, second) in [(APPEND, numbered.as_str()), (&numbered, APPEND)] {
+        let project = project("h!");
+        project.ok(first);
+        project.fails(second, &["would be defined twice", "remove the pair"]);
+    }
+}

@@ -45,7 +45,7 @@ const ALL_KERNELS: &str = "in_every_pair k0 k1 k2 k3 k4 k5 k6 k7 k8\n";
 fn each_gpu_gets_one_code_object_with_all_the_kernels() {
     let project = gpu_project();
     // These are among upstream's flags. With the first, a link would write nothing.
-    assert_eq!(build(&project, "--cuda-device-only -x hip -Xoffload-linker --build-id"), 6);
+    assert_eq!(build(&project, "--cuda-device-only -x hip -g -Xoffload-linker --build-id"), 6);
     let names = ["Kernels.so-000-gfx906.hsaco", "Kernels.so-000-gfx90a-xnack-.hsaco"];
     assert_eq!(words(&project.ok("LC_ALL=C ls out/library")), names);
     for (name, target) in names.into_iter().zip(["--gfx906", "--gfx90a:xnack-"]) {
@@ -146,4 +146,23 @@ fn a_manifest_writes_the_same_ninja_file() {
     project.ok("cd host; rocm-gen run ../rocm-gen.yaml");
     project.ok("rocm-gen tensile merge in.jsonl -o out --spread-helpers --check \
                   --ninja out/build.ninja --arch gfx906,gfx942 --compiler 'ccache amdclang++ -O3'");
+}
+
+#[test]
+fn the_ninja_file_leaves_out_no_kernel_keeps_no_stale_code_object_and_loses_no_edit() {
+    let project = project("a b");
+    let merge = "rocm-gen tensile merge in.jsonl -o 'my $out' --num-merged-files 2 --ninja k.ninja --compiler cc";
+    project.ok(&format!("{merge} --arch gfx906,gfx908"));
+    for name in ["Kernels.so-000-gfx906.hsaco", "Kernels.so-000-gfx908.hsaco", "Theirs.hsaco"] {
+        project.write(&format!("my $out/library/{name}"), "code");
+    }
+    let left = project.ok(&format!("{merge} -q --arch gfx906; ls my*/library"));
+    assert_eq!(words(&left), ["Kernels.so-000-gfx906.hsaco", "Theirs.hsaco"]);
+
+    project.write("late.jsonl", records("late"));
+    project.ok("rocm-gen tensile append late.jsonl -o 'my $out'");
+    project.fails(&format!("{merge} --arch gfx906"), &["`late` was appended"]);
+    project.append("k.ninja", "build mine: phony\n");
+    project
+        .fails(&format!("{merge} --arch gfx906 --discard-appended"), &["k.ninja", "did not write"]);
 }

@@ -62,9 +62,11 @@ fn without_the_state_a_stale_shard_is_still_removed() {
 #[test]
 fn tensiles_pairs_are_replaced_and_other_files_never() {
     let project = project("a@Types");
-    for (header, source) in
-        [("struct Types;\n", ""), ("", "int mine;\n"), ("int f();\n", "#include \"Types.h\"\n")]
-    {
+    for (header, source) in [
+        ("struct Types;\n", ""),
+        ("", "int mine;\n"),
+        ("#include \"KernelHeader.h\"\nint f();\n", "#include \"Types.h\"\n"),
+    ] {
         project.write("out/Types.h", header);
         project.write("out/Types.cpp", source);
         project.fails(MERGE, &["out/Types.", "no kernel file"]);
@@ -86,6 +88,7 @@ fn text_that_is_not_accounted_for_stops_the_merge_until_its_file_is_moved() {
         "sed -i '1i // A licence' out/Kernels.cpp",
         "sed -i 's/+= 1/+= 2/' out/Kernels.cpp",
         "sed -i -E 's|^(// rocm-gen: appended .*) (\\w+)$|\\1\\n// \\2|' out/Kernels.cpp",
+        r"sed -i -E 's|^// (.*)|/* \1 */|' out/Kernels.*",
         "rm -r out; mkdir out; echo 'int mine;' > out/Kernels.cpp; rocm-gen tensile append late.jsonl -o out",
     ];
     for edit in edits {
@@ -96,7 +99,7 @@ fn text_that_is_not_accounted_for_stops_the_merge_until_its_file_is_moved() {
             let merge = format!("{MERGE} --discard-appended {options}");
             project.fails(&merge, &["out/Kernels.cpp:", "move the file away"]);
             assert_eq!(project.read("out/Kernels.cpp"), before);
-            project.ok(&format!("mv out/Kernels.cpp saved; {merge}"));
+            project.ok(&format!("mkdir saved; mv out/Kernels.* saved; {merge}"));
         }
     }
 }

@@ -88,3 +88,17 @@ fn a_spread_folder_can_be_merged_again_and_appended_to() {
     project.ok("diff -x .rocm-gen first out; rocm-gen tensile merge in.jsonl --output out");
     assert_eq!(words(&project.ok("ls out")), ["Kernels.cpp", "Kernels.h"]);
 }
+
+#[test]
+fn a_macro_that_would_mean_something_else_stops_the_merge() {
+    let definer = helper("definer", "#define WIDE 1\n", "__global__ void definer() {}\n");
+    let tester = helper("tester", "", "#if WIDE\n#endif\n__global__ void tester() {}\n");
+    let first = helper("first", "#define WIDE 1\n", "");
+    let second = helper("second", "#undef WIDE\n#define WIDE 2\n", "");
+    let merge = format!("{MERGE} --num-merged-files 2");
+    project_with(&[definer, tester.clone()])
+        .fails(&merge, &["`tester` tests the macro `WIDE` of `definer`"]);
+    project_with(&[first.clone(), tester.clone(), second])
+        .fails(&merge, &["`second` changes the macro `WIDE`"]);
+    project_with(&[first, tester]).ok(&merge);
+}

@@ -7,6 +7,7 @@ mod diagnostic;
 pub mod folder;
 mod git;
 pub mod limits;
+pub mod seal;
 mod shown;
 pub mod source;
 pub mod spelling;

@@ -5,11 +5,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rocm_gen_parse::{Diagnostic, Diagnostics, seal};
 use rustc_hash::FxHashSet;
 
 use crate::Suite;
-use crate::render::{group_banner, group_seal};
+use crate::render::group_banner;
 
 /// The headers named `file_name` below `folder` that an earlier run wrote for a group which is gone.
 ///
@@ -40,13 +40,11 @@ pub fn obsolete_group_headers(
             Err(error) if is_absent(error.kind()) => continue,
             bytes => bytes.map_err(|error| Diagnostic::unreadable(&header, &error))?,
         };
-        let text = String::from_utf8_lossy(&text).replace('\r', "");
+        let text = String::from_utf8_lossy(&text);
         if text.lines().next() != group_banner(&name).lines().next() {
             continue;
         }
-        let (before, last_line) =
-            text.split_at(text.trim_end().rfind('\n').map_or(0, |end| end + 1));
-        if last_line == group_seal(before) {
+        if seal::is_intact("//", &text) {
             obsolete.push(header);
         } else {
             let warning = Diagnostic::warning(

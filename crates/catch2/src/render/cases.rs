@@ -1,8 +1,9 @@
 //! The header with one macro for each case, which expands to its name and its tags.
 
 use rocm_gen_parse::c::{Code, Quoted};
+use rocm_gen_parse::seal;
 
-use super::banner::{BANNER, group_banner, group_seal};
+use super::banner::{BANNER, group_banner};
 use crate::{Build, Case, Category, Format, Group, Machine, RuleKind, Skip};
 
 /// Everything that decides a case's tags, other than the case.
@@ -34,7 +35,7 @@ impl CaseHeader<'_> {
         let mut code = Code::default();
         code.push(&group_banner(&group.name));
         self.define_cases(&mut code, group);
-        code.push(&group_seal(code.as_str()));
+        code.push(&seal::line("//", code.as_str()));
         code.finish()
     }
 

@@ -7,7 +7,7 @@ mod ctest;
 mod parameters;
 mod report;
 
-pub(crate) use banner::{group_banner, group_seal};
+pub(crate) use banner::group_banner;
 pub use cases::CaseHeader;
 pub use changes::{changes, changes_json};
 pub use ctest::ctest_script;

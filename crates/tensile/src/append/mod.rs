@@ -5,6 +5,9 @@ mod holder;
 mod own_pairs;
 pub(crate) mod pending;
 
+use std::cell::LazyCell;
+use std::path::Path;
+
 use rocm_gen_parse::words::{by_number, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,17 +16,13 @@ use crate::append::addition::{Addition, Missing};
 use crate::append::holder::{ABSENT, Holder, other_text};
 use crate::format::contents::{Contents, Presence};
 use crate::format::marker::Writer;
-use crate::format::pair::is_shared_stem;
-use crate::format::pair::{Both, Side};
+use crate::format::pair::{Both, Side, is_shared_stem};
 use crate::input::Seen;
-use crate::kernel::Label;
-use crate::kernel::OwnStems;
+use crate::kernel::{Label, OwnStems};
 use crate::spool::Spool;
 use crate::state::journal;
 use crate::state::lock::Lock;
 use crate::{Error, Kernel, Pair, Waiting};
-use std::cell::LazyCell;
-use std::path::Path;
 
 /// The right to append to a pair. Dropping it releases the lock.
 pub struct Appender {
@@ -72,8 +71,11 @@ fn append_to_pair(
     let mut target = Holder::read(pair.clone())?;
     let mut shards = Vec::new();
     if pair.is_shared() {
-        refuse_other_layouts(&pair.folder, &spool.labels, is_shared_stem)?;
-        for shard in Pair::all_in(&pair.folder, |stem| is_shared_stem(stem) && stem != pair.stem)? {
+        // A build has `Kernels` or the numbered pairs. A kernel in the other kind is not in that build.
+        let is_of_layout =
+            |stem: &str| is_shared_stem(stem) && (stem == "Kernels") == (pair.stem == "Kernels");
+        refuse_other_layouts(&pair.folder, &spool.labels, is_of_layout)?;
+        for shard in Pair::all_in(&pair.folder, |stem| is_of_layout(stem) && stem != pair.stem)? {
             shards.push(Holder::read(shard)?);
         }
     }
@@ -161,7 +163,7 @@ fn refuse_other_layouts(
                 kernel.name,
                 path.shown()
             );
-            let help = "use the flags that wrote that pair, or write the folder anew with `merge`";
+            let help = "use the flags that wrote that pair, or remove the pair if it is from an older build";
             return Err(kernel.blame(Diagnostic::error(message).help(help)));
         }
     }

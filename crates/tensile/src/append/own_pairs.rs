@@ -1,9 +1,11 @@
 //! What an append does when files are not merged: each kernel gets a pair of its own.
 
+use std::fs;
 use std::path::Path;
 
-use rocm_gen_output::Batch;
+use rocm_gen_output::{Batch, if_present};
 use rocm_gen_parse::Diagnostics;
+use rustc_hash::FxHashSet;
 
 use super::refuse_other_layouts;
 use crate::append::holder::{Holder, other_text};
@@ -15,7 +17,6 @@ use crate::format::writer::FileWriter;
 use crate::kernel::Label;
 use crate::spool::Spool;
 use crate::{Error, Pair};
-use rustc_hash::FxHashSet;
 
 /// Adds the files that are missing to `batch`, and returns for how many kernels it did.
 ///
@@ -37,7 +38,8 @@ pub(super) fn add_to(
         let mut is_written = false;
         for side in Side::BOTH {
             let path = pair.path(side);
-            if !path.try_exists().at(&path)? {
+            if if_present(fs::metadata(&path)).at(&path)?.is_none_or(|metadata| metadata.len() == 0)
+            {
                 let text = spool.text(index, side)?;
                 let mut file = FileWriter::start(&pair, side, batch)?;
                 file.add(writer, &spool.labels[index], &text)?;

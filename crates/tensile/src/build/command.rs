@@ -5,14 +5,8 @@ use std::path::Path;
 use rocm_gen_parse::Diagnostic;
 
 /// The flags that each step sets for itself. With one for the device, a link writes nothing and succeeds.
-const STEP_FLAGS: &[&str] = &[
-    "-c",
-    "-xhip",
-    "--cuda-device-only",
-    "--offload-device-only",
-    "--genco",
-    "--no-gpu-bundle-output",
-];
+const STEP_FLAGS: &[&str] =
+    &["-xhip", "--cuda-device-only", "--offload-device-only", "--genco", "--no-gpu-bundle-output"];
 
 /// A flag that cannot be part of the command.
 struct Refused {
@@ -29,6 +23,7 @@ const REFUSED: &[Refused] = &[
         starts: &["-fgpu-rdc"],
         reason: "it moves the work into the link, which has one core",
     },
+    Refused { starts: &["-gdwarf-5"], reason: "Clang cannot always assemble that; use -g" },
     Refused {
         starts: &["-include-pch"],
         reason: "Clang may then leave a kernel empty, with no error",
@@ -75,6 +70,9 @@ impl Compiler {
                 compiler.link_words.extend(given.next());
             } else if word == "-x" && given.next_if_eq("hip").is_some() {
                 continue;
+            } else if word == "-c" && given.peek().is_none_or(|next| next.starts_with('-')) {
+                // With a value after it, it is a launcher's, as in `taskset -c 0`.
+                continue;
             } else if !STEP_FLAGS.contains(&word.as_str()) {
                 compiler.words.push(word);
             }
@@ -99,10 +97,10 @@ mod tests {
     #[test]
     fn upstreams_flags_are_sorted_into_the_steps() {
         let compiler = Compiler::parse(
-            "ccache cc --offload-device-only -x hip -O3 -Xoffload-linker --build-id '-DA=b c'",
+            "taskset -c 0 cc -c --offload-device-only -x hip -O3 -Xoffload-linker --build-id '-DA=b c'",
         )
         .unwrap();
-        assert_eq!(compiler.words, ["ccache", "cc", "-O3", "-DA=b c"]);
+        assert_eq!(compiler.words, ["taskset", "-c", "0", "cc", "-O3", "-DA=b c"]);
         assert_eq!(compiler.link_words, ["-Xlinker", "--build-id"]);
     }
 }

@@ -4,15 +4,16 @@ mod command;
 mod plan;
 mod render;
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use rocm_gen_output::Batch;
+use rocm_gen_output::{Batch, if_present};
 use rocm_gen_parse::folder::real_path;
-use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, TargetId};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, TargetId, seal};
 
 use self::command::Compiler;
 use crate::Pair;
-use crate::format::scan::read_range;
+use crate::error::At;
 
 /// How to compile the pairs.
 #[derive(Debug)]
@@ -41,14 +42,23 @@ impl Ninja {
     ) -> Result<(), Diagnostic> {
         let code_objects = plan::code_objects(pairs, &self.gpus, diagnostics);
         let text = render::ninja_file(&self.compiler, &self.way_to(folder)?, &code_objects)?;
-        batch.add(&self.path, text.as_bytes())?;
-        if batch.files_that_lose_text().contains(&*self.path)
-            && read_range(&self.path, 0..render::BANNER.len() as u64)? != render::BANNER.as_bytes()
-        {
+        let old = if_present(fs::read(&self.path)).at(&self.path)?.unwrap_or_default();
+        let old = String::from_utf8_lossy(&old);
+        if !old.is_empty() && !seal::is_intact("#", &old) {
             let error = Diagnostic::error(
-                "the Ninja file would replace this one, which rocm-gen did not write",
+                "the Ninja file would replace this one, which has text that rocm-gen did not write",
             );
-            return Err(error.in_file(&self.path).help("name another file with --ninja"));
+            return Err(error
+                .in_file(&self.path)
+                .help("move it away, or name another file with --ninja"));
+        }
+        batch.add(&self.path, text.as_bytes())?;
+        // The code object of a GPU or a group that is gone would be installed with the others.
+        for stale in render::code_objects_in(&old).difference(&render::code_objects_in(&text)) {
+            let path = self.path.with_file_name(stale);
+            if path.try_exists().at(&path)? {
+                batch.add_obsolete(path);
+            }
         }
         Ok(())
     }

@@ -23,10 +23,15 @@ pub(crate) fn wrote_start(pair: &Pair, side: Side) -> Result<bool, Diagnostic> {
     if starts_with_banner(&start_of(pair, side)?) {
         return Ok(true);
     }
-    // A tool may strip the comments. Then both files have to start as Tensile's do.
+    // A tool may strip the comments. Tensile is then known by what no person would write: its
+    // source includes its header by an absolute path.
     let source = leading_includes(&start_of(pair, Side::Source)?);
     let header = leading_includes(&start_of(pair, Side::Header)?);
-    Ok(source.first() == Some(&pair.header_name())
+    let is_own_header = |path: &String| {
+        let is_absolute = path.starts_with('/') || path.get(1..2) == Some(":");
+        is_absolute && path.rsplit(['/', '\\']).next() == Some(&pair.header_name())
+    };
+    Ok(source.first().is_some_and(is_own_header)
         && header.iter().any(|name| name == "KernelHeader.h"))
 }
 
@@ -48,7 +53,7 @@ fn starts_with_banner(text: &[u8]) -> bool {
     memchr::memmem::find(&text[..end], BANNER).is_some()
 }
 
-/// The file names that `text` includes before any code.
+/// The paths that `text` includes before any code.
 fn leading_includes(text: &[u8]) -> Vec<String> {
     let mut file = AllBranches::new(text);
     let mut names = Vec::new();
@@ -56,8 +61,9 @@ fn leading_includes(text: &[u8]) -> Vec<String> {
         if directive.name == b"include"
             && let Some(quoted) = file.lexer.header_name()
         {
-            let path = String::from_utf8_lossy(&text[quoted.start + 1..quoted.end - 1]);
-            names.extend(path.rsplit(['/', '\\']).next().map(str::to_owned));
+            names.push(
+                String::from_utf8_lossy(&text[quoted.start + 1..quoted.end - 1]).into_owned(),
+            );
         }
     }
     names

@@ -52,8 +52,13 @@ impl Assigner {
 
     /// Whether every shared pair exists, though a hash may leave one empty. Tensile expects that.
     pub fn fills_all_shards(&self, waiting: &[Label]) -> bool {
-        let count = waiting.iter().filter(|kernel| self.is_spread(kernel)).count();
-        self.assignment == Assignment::Hash && count >= self.layout.shard_count()
+        let count = waiting
+            .iter()
+            .filter(|kernel| kernel.kind == Kind::Kernel || self.is_spread(kernel))
+            .count();
+        self.layout.merges
+            && self.assignment == Assignment::Hash
+            && count >= self.layout.shard_count()
     }
 
     /// Where each kernel that waited goes, in the order to write them. It leaves out those for each pair.

@@ -33,7 +33,15 @@ pub(super) fn of(text: &[u8]) -> Defines {
     while most != Defines::Kernels
         && let Some(piece) = file.next()
     {
-        let Piece::Code(lexeme) = piece else { continue };
+        let lexeme = match piece {
+            Piece::Code(lexeme) => lexeme,
+            Piece::Directive(directive)
+                if directive.name == b"include" && includes_code(&mut file, text) =>
+            {
+                return Defines::Kernels;
+            }
+            Piece::Directive(_) => continue,
+        };
         let token = if lexeme.kind == Kind::String {
             "\""
         } else {
@@ -54,7 +62,16 @@ pub(super) fn of(text: &[u8]) -> Defines {
             _ => head.push(token),
         }
     }
-    most.max(head.without_body())
+    // What is not understood goes into one pair. If others need it, the compiler will say so.
+    if depth > 0 || !head.tokens.is_empty() { Defines::Kernels } else { most }
+}
+
+/// Whether the `#include` that `file` is at names a file of the user's that is no header.
+fn includes_code(file: &mut AllBranches<'_>, text: &[u8]) -> bool {
+    let Some(name) = file.lexer.header_name() else { return true };
+    let name = &text[name];
+    name.starts_with(b"\"")
+        && ![&b".h\""[..], b".hh\"", b".hpp\""].iter().any(|end| name.ends_with(end))
 }
 
 /// A declaration up to its body or its end, without what stands in parentheses.
@@ -102,7 +119,8 @@ impl<'t> Head<'t> {
     }
 
     fn without_body(&self) -> Defines {
-        match self.tokens.as_slice() {
+        let tokens = self.tokens.strip_prefix(&["extern", "\""]).unwrap_or(&self.tokens);
+        match tokens {
             // This makes an instance of a template.
             ["template", second, ..] if *second != "<" && self.has_any(KERNEL_WORDS) => {
                 Defines::Kernels
@@ -110,7 +128,7 @@ impl<'t> Head<'t> {
             // Nothing but calls of macros. If they only declare, the compiler will miss that and say so.
             [first, ..]
                 if !KEYWORD_CALLS.contains(first)
-                    && self.tokens.chunks(3).all(|call| call[1..] == ["(", ")"]) =>
+                    && tokens.chunks(3).all(|call| call[1..] == ["(", ")"]) =>
             {
                 Defines::Kernels
             }
@@ -174,6 +192,10 @@ mod tests {
                 "template __global__ void k<1>();",
                 "KERNEL(k) {}",
                 "KERNEL(a)\nKERNEL(b)",
+                "extern \"C\" KERNEL(k);",
+                "ALL_KERNELS",
+                "#include \"kernels.inc\"",
+                "#ifdef A\ninline void f(int) {\n#else\ninline void f() {\n#endif\n}\n__global__ void k() {}",
                 "int host() { return 1; }",
             ],
         );

@@ -3,6 +3,7 @@
 mod accounting;
 pub(crate) mod assign;
 mod definitions;
+mod macros;
 mod replacing;
 mod spread;
 pub(crate) mod writers;
@@ -17,6 +18,7 @@ use crate::format::pair::{Side, is_shared_stem};
 use crate::kernel::check_pair_stem;
 use crate::merge::accounting::Accounting;
 use crate::merge::assign::{Assigner, Placement};
+use crate::merge::macros::Macros;
 use crate::merge::replacing::Replacement;
 use crate::merge::writers::Writers;
 use crate::spool::Spool;
@@ -103,6 +105,7 @@ impl Merge<'_> {
 
         let mut spool = Spool::new(&spool_folder);
         let mut assigner = Assigner::new(self.layout, self.assignment, self.spreads_helpers);
+        let mut macros = Macros::default();
         let mut writers = Writers::new(self.folder, &mut staged.batch);
         let mut findings = input.read(diagnostics, |kernel| {
             staged.kernels += 1;
@@ -111,6 +114,7 @@ impl Merge<'_> {
                 Some(stem) => writers.add(stem, &kernel.label, &kernel.texts)?,
                 None if self.spreads_helpers && kernel.label.kind == Kind::Helper => {
                     for part in spread::parts_of(kernel)? {
+                        macros.add(&part);
                         spool.push(part)?;
                     }
                 }
@@ -118,6 +122,9 @@ impl Merge<'_> {
             }
             Ok(())
         })?;
+        if self.layout.shard_count() > 1 {
+            macros.refuse_dependence()?;
+        }
         self.write_waiting(spool, assigner, &mut writers, diagnostics)?;
         let stems = writers.finish()?;
         if !findings.has_kernels {
@@ -130,13 +137,14 @@ impl Merge<'_> {
             stems: &stems,
             static_headers: &findings.static_headers,
             earlier: &earlier,
+            has_ninja_file: self.ninja.is_some(),
             accounting: Accounting {
                 seen: &findings.seen,
                 old_folder: &old_folder,
                 discards_appended: self.discards_appended,
             },
         };
-        let inventory = replacement.check(&mut staged.batch, diagnostics)?;
+        let inventory = replacement.plan(&mut staged.batch, diagnostics)?;
         inventory.add_to(&mut staged.batch, self.folder, files::MERGED)?;
         let pairs: Vec<Pair> = stems.iter().map(|stem| Pair::new(self.folder, stem)).collect();
         if let Some(ninja) = self.ninja {

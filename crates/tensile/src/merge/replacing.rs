@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use rocm_gen_output::Batch;
@@ -27,11 +27,22 @@ pub(super) struct Replacement<'r> {
     pub static_headers: &'r [StaticHeader],
     pub earlier: &'r Inventory,
     pub accounting: Accounting<'r>,
+    /// Whether a Ninja file links the shared pairs. It would leave out one that is not planned.
+    pub has_ninja_file: bool,
+}
+
+/// What becomes of a pair that the merge does not write.
+enum Fate {
+    /// It is only `append`'s, or another program's.
+    Stays,
+    /// It is stale, but somebody has changed this file of it.
+    StaysEdited(PathBuf),
+    Goes,
 }
 
 impl Replacement<'_> {
     /// Fails if anything would be lost. Else it adds the files to remove, and returns the inventory.
-    pub fn check(
+    pub fn plan(
         &self,
         batch: &mut Batch,
         diagnostics: &mut Diagnostics,
@@ -65,10 +76,23 @@ impl Replacement<'_> {
         }
         for stem in unplanned {
             let pair = Pair::new(self.folder, &stem);
-            let outcome = self.remove_if_stale(&pair, may_double(&stem), batch);
-            if let Some(warning) = diagnostics.recover(outcome).flatten() {
-                diagnostics.push(warning);
-                inventory.pairs.insert(stem);
+            match diagnostics.recover(self.fate_of(&pair, may_double(&stem))) {
+                None | Some(Fate::Stays) => {}
+                Some(Fate::StaysEdited(path)) => {
+                    let message =
+                        "this pair is no longer planned, but it has been changed, so it is kept";
+                    diagnostics.push(
+                        Diagnostic::warning(message).in_file(&path).help("remove it by hand"),
+                    );
+                    inventory.pairs.insert(stem);
+                }
+                Some(Fate::Goes) => {
+                    for path in pair.paths() {
+                        if path.try_exists().at(&path)? {
+                            batch.add_obsolete(path);
+                        }
+                    }
+                }
             }
         }
 
@@ -89,20 +113,13 @@ impl Replacement<'_> {
         }
     }
 
-    /// Removes a pair that this merge does not write, unless it is only `append`'s or another
-    /// program's. It returns a warning if the pair is stale, and is kept because it was edited.
-    fn remove_if_stale(
-        &self,
-        pair: &Pair,
-        may_double: bool,
-        batch: &mut Batch,
-    ) -> Result<Option<Diagnostic>, Diagnostic> {
+    fn fate_of(&self, pair: &Pair, may_double: bool) -> Result<Fate, Diagnostic> {
         let files = [OldFile::read(pair, Side::Source)?, OldFile::read(pair, Side::Header)?];
         let conflict = if may_double { self.conflict(&files)? } else { None };
         let is_stale = self.earlier.pairs.contains(&pair.stem)
             || files.iter().any(|file| self.is_of_a_merge(file));
         if conflict.is_none() && !is_stale {
-            return Ok(None);
+            return Ok(Fate::Stays);
         }
         for file in &files {
             let Some(error) = self.accounting.unknown_text(file)? else { continue };
@@ -110,31 +127,21 @@ impl Replacement<'_> {
                 Some(reason) => {
                     Err(error.help(format!("the merge has to remove this pair, as {reason}")))
                 }
-                None => {
-                    let message =
-                        "this pair is no longer planned, but it has been changed, so it is kept";
-                    Ok(Some(
-                        Diagnostic::warning(message)
-                            .in_file(&pair.path(file.side))
-                            .help("remove it by hand"),
-                    ))
-                }
+                None => Ok(Fate::StaysEdited(pair.path(file.side))),
             };
         }
         for file in &files {
             self.accounting.refuse_to_drop_appended(file)?;
         }
-        for path in pair.paths() {
-            if path.try_exists().at(&path)? {
-                batch.add_obsolete(path);
-            }
-        }
-        Ok(None)
+        Ok(Fate::Goes)
     }
 
     /// Why a shared pair, or a kernel's own, cannot stay beside the new ones.
     fn conflict(&self, files: &[OldFile<'_>]) -> Result<Option<String>, Diagnostic> {
         for OldFile { pair, side, scan } in files {
+            if self.has_ninja_file && pair.is_shared() {
+                return Ok(Some("the Ninja file would not compile it".to_owned()));
+            }
             let mut doubled: Vec<&str> = scan.kernels.keys().map(|name| &**name).collect();
             doubled.retain(|name| self.accounting.seen.has_ungrouped(name));
             if !doubled.is_empty() {
