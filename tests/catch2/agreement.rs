@@ -121,6 +121,9 @@ fn the_header_ctest_list_and_diff_agree() {
             serde_json::from_str(&project.ok(&format!("rocm-gen catch2 {command} --json"))).unwrap()
         };
         let on_all = ask("diff old configs");
+        // The classic header ignores this tag, so `diff` reports what else changes behind it.
+        let tagged =
+            &names(&ask("list old --tag disabled")) | &names(&ask("list configs --tag disabled"));
         for _ in 0..12 {
             let machine = Machine::draw(random);
             let target = machine.as_target();
@@ -139,7 +142,12 @@ fn the_header_ctest_list_and_diff_agree() {
             let on_this = ask(&format!("diff old configs --target {target}"));
             let on_its_os = ask(&format!("diff old configs --target {}", machine.os));
             for (kind, expected) in [("stopped", &after - &before), ("started", &before - &after)] {
-                assert_eq!(names(&on_this[kind]), expected, "{kind} on {target}");
+                assert!(expected.is_subset(&names(&on_this[kind])), "{kind} on {target}");
+                assert_eq!(
+                    &names(&on_this[kind]) - &tagged,
+                    &expected - &tagged,
+                    "{kind} on {target}"
+                );
                 assert!(expected.is_subset(&names(&on_its_os[kind])), "{kind} on {target}");
                 assert!(expected.is_subset(&names(&on_all[kind])), "{kind} on {target}");
                 switches += expected.len();

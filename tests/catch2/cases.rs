@@ -76,6 +76,7 @@ fn targets_match_the_builds_that_they_name() {
         ("disabled: ['gfx942:xnack+']", "amd linux gfx942:sramecc+:xnack+", "amd linux gfx942:xnack-"),
         ("disabled: [nvidia]", "nvidia linux linux", "amd linux gfx942"),
         ("disabled: [windows]", "amd windows gfx1100", "amd linux gfx1100"),
+        ("disabled: [gfx9*]", "amd linux gfx94X-dcgpu", "amd linux gfx110X"),
         ("disabled: [amd_wsl]", "amd wsl gfx1100", "amd linux gfx1100"),
         ("disabled: [linux_gfx942]", "amd linux gfx942", "amd windows gfx942"),
         ("disabled: [gfx11*]", "amd linux gfx1151", "amd linux gfx1200"),

@@ -192,6 +192,8 @@ fn fix_stops_at_an_entry_that_is_only_misplaced() {
         "g:\n  A: *slow\nNew: {disabled: amd}\n",
         "g:\n  A:\n    level: 0\n    New: {disabled: amd}\n",
         "other:\n  New: {disabled: amd}\n",
+        "g:\n  New: {disabled: amd}\ng:\n  A: *slow\n",
+        "g:\n  NEW: {level: 0, disabled: amd}\n",
     ] {
         let project = with_new_test(file);
         project.fails(
@@ -213,4 +215,10 @@ fn fix_keeps_a_files_owner_and_mode_and_refuses_a_read_only_one() {
     let status = format!("stat -c '%u %g %a' {file}");
     let before = project.ok(&format!("chmod 640 {file}; chown 1234:5678 {file} || true; {status}"));
     assert_eq!(project.ok(&format!("{fix} --quiet; grep -q New {file}; {status}")), before);
+}
+
+#[test]
+fn names_that_catch2_cannot_tell_apart_fail_the_check_if_one_has_a_skip() {
+    suite("Copy2D: *level_0\nCopy2d: {level: 0, disabled: amd}")
+        .fails(CHECK, &["only in letter case"]);
 }

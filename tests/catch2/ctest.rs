@@ -108,7 +108,7 @@ fn one_build_runs_the_right_tests_on_each_machine() {
     for (machine, expected) in machines {
         assert_eq!(skipped(&project, machine), expected, "{machine}");
     }
-    for slip in ["gfx924", "gfx942:xnak+", "mi300"] {
+    for slip in ["gfx924", "gfx942:xnak+", "gfx942:xnack-:xnack+", "mi300"] {
         project.warns(&format!("cd build; ROCM_GEN_GPU=gfx942,{slip} ctest -N"), &[slip]);
     }
     assert!(project.ok("cd build; ctest -N -L smoke").contains("Total Tests: 1\n"));

@@ -26,6 +26,8 @@ const ODD_NAMES: &str = r#"
 #include "harness.h"
 template<char> struct Letter {};
 TEST_CASE("~open [, \"quoted\" & <ü> ${x} \\") RUN("Odd")
+TEST_CASE("by hand", "[disabled]") RUN("Never")
+TEST_CASE("exclude:x") {} TEST_CASE("-x") {} TEST_CASE("by*") {}
 TEMPLATE_TEST_CASE("Templated", TAGS(Templated), int[2], Letter<';'>, Letter<']'>) RUN("Templated")
 "#;
 
@@ -81,7 +83,7 @@ fn check(catch2: &str, generator: &str) {
     assert_eq!(run(&project, moved, "gfx942", "-L level_0 -LE disabled"), "Everywhere NotOn90a\n");
     let newest = dependency("cmake-newest/cmake/data/bin/ctest");
     assert!(
-        project.ok(&format!("{newest} --test-dir '{moved}' -N 2>&1")).contains("Total Tests: 6")
+        project.ok(&format!("{newest} --test-dir '{moved}' -N 2>&1")).contains("Total Tests: 10")
     );
 
     let listing = project.ok(&format!(

@@ -49,6 +49,7 @@ fn list_filters_and_counts() {
         ("--reason TICKET-1 --target nvidia", ""),
         ("--target amd_windows", "B D"),
         ("--target gfx1100", "B C"),
+        ("--target 'gfx9*'", ""),
         ("--target amd_linux,gfx950 --enabled", "A B C D"),
     ] {
         let cases = json(&project.ok(&format!("rocm-gen catch2 list configs --json {options}")));
@@ -146,7 +147,25 @@ fn diff_names_the_machines_and_the_fields_that_change() {
         ("disabled: asan", "", "--target amd_linux", "Start running on amd_linux with asan:"),
         ("", "disabled: amd_linux", "--target amd_wsl", "Stop running on amd_wsl:"),
         ("", "tags: disabled", "", "Stop running on every target:"),
-        ("", "tags: .slow", "", "hidden by the tag `.slow`"),
+        ("tags: disabled", "tags: disabled, disabled: amd", "", "Stop running on amd:"),
+        (
+            "only: gfx942",
+            "only: gfx942, disabled: gfx90a",
+            "",
+            "on gfx90a, only with a header for several GPUs:",
+        ),
+        (
+            "disabled: [linux, wsl]",
+            "disabled: linux",
+            "",
+            "on wsl, only with a header for the OS wsl:",
+        ),
+        (
+            "",
+            "disabled: amdgcnspirv",
+            "--target gfx942",
+            "Stop running on gfx942 with amdgcnspirv:",
+        ),
         (
             "level: 0",
             "level: 2",
@@ -177,7 +196,7 @@ fn diff_since_a_revision_sees_files_come_and_go_and_settings_change() {
     );
 
     project.ok("rm configs/stress.yaml; echo 'h: {New: }' > configs/unit/h.yaml");
-    project.replace("configs/definitions.yaml", "iterations: 1", "iterations: 5");
+    project.replace("configs/definitions.yaml", "iterations: 1", "iterations: '1'");
     project.replace("configs/test_categories.yaml", "test_levels: [0]", "test_levels: [1]");
     let expected = "
         Added:
@@ -187,7 +206,7 @@ fn diff_since_a_revision_sees_files_come_and_go_and_settings_change() {
         - Gone (stress)
 
         Changed settings:
-        - cmd_options.level_0.iterations [1] -> [5]
+        - cmd_options.level_0.iterations 1 -> \"1\"
         - test_categories.quick.test_levels [0] -> [1]
         ";
     assert_eq!(

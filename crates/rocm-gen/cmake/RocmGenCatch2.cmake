@@ -120,7 +120,7 @@ function(rocm_gen_catch2_tests executable)
   endif()
 endfunction()
 
-# For `ctest` in the build folder.
+# For `ctest` in the build folder. This and the next use the variables of rocm_gen_catch2_tests.
 function(_rocm_gen_register_tests)
   if(NOT arg_WORKING_DIRECTORY)
     set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rocm_gen_parse::yaml::{Node, Text, Value};
+use rocm_gen_parse::yaml::{Node, Value};
 use rustc_hash::FxHashMap;
 
-use super::switches::{self, Switch};
+use super::switches::{Comparison, Switch};
 use crate::{Case, Category, Description, Format, Listed, Suite};
 
 /// One side of a comparison.
@@ -25,7 +25,7 @@ pub struct Changes<'c> {
     pub(crate) stopped: Vec<Switch<'c>>,
     pub(crate) started: Vec<Switch<'c>>,
     pub(crate) edited: Vec<Edited<'c>>,
-    /// The changes to `cmd_options` and to the categories.
+    /// The changes to `cmd_options`, `architectures` and the categories.
     pub(crate) settings: Vec<Difference>,
 }
 
@@ -39,12 +39,12 @@ pub(crate) struct Edited<'c> {
 #[derive(Debug)]
 pub(crate) struct Difference {
     pub field: String,
-    pub old: Vec<String>,
-    pub new: Vec<String>,
+    pub old: String,
+    pub new: String,
 }
 
-/// The values of some fields, by the fields' names.
-type Fields = BTreeMap<String, Vec<String>>;
+/// The values of some fields as YAML, by the fields' names.
+type Fields = BTreeMap<String, String>;
 
 impl<'c> Changes<'c> {
     /// Compares on every machine that one of `builds` allows.
@@ -66,8 +66,16 @@ impl<'c> Changes<'c> {
             }
             if !has_same_skips(was.case, listed.case) {
                 for build in builds {
-                    changes.stopped.extend(switches::find(listed, was.case, listed.case, build));
-                    changes.started.extend(switches::find(listed, listed.case, was.case, build));
+                    let (before, after) = (was.case, listed.case);
+                    let machines = &build.machines(&[before, after]);
+                    changes.stopped.extend(
+                        Comparison { running: before, skipped: after, build, machines }
+                            .switches(listed),
+                    );
+                    changes.started.extend(
+                        Comparison { running: after, skipped: before, build, machines }
+                            .switches(listed),
+                    );
                 }
             }
         }
@@ -80,16 +88,12 @@ impl<'c> Changes<'c> {
     }
 }
 
-fn words<'t>(texts: &'t [Text<'_>]) -> impl Iterator<Item = &'t str> {
-    texts.iter().map(|text| &*text.text)
-}
-
 /// Most cases are written as they were, and need no closer look.
 fn has_same_fields(old: Listed<'_>, new: Listed<'_>) -> bool {
     old.group.name == new.group.name
         && old.case.given_levels == new.case.given_levels
-        && words(&old.case.tags).eq(words(&new.case.tags))
-        && words(&old.case.requires).eq(words(&new.case.requires))
+        && old.case.tag_names() == new.case.tag_names()
+        && old.case.feature_names() == new.case.feature_names()
 }
 
 fn has_same_skips(old: &Case<'_>, new: &Case<'_>) -> bool {
@@ -97,60 +101,68 @@ fn has_same_skips(old: &Case<'_>, new: &Case<'_>) -> bool {
     old_rules
         .map(|rule| (rule.kind, &rule.targets))
         .eq(new_rules.map(|rule| (rule.kind, &rule.targets)))
-        && words(&old.tags).eq(words(&new.tags))
+        && old.is_tagged_disabled() == new.is_tagged_disabled()
 }
 
 /// All that a filter can pick a case by, and the features that it needs.
 fn fields(Listed { group, case }: Listed<'_>, version: Version<'_>) -> Fields {
-    let sorted = |texts| BTreeSet::from_iter(words(texts)).into_iter().map(str::to_owned).collect();
     let mut categories = Vec::new();
     for category in version.categories {
         if category.includes(case.levels(Format::Tagged)) {
-            categories.push(category.name.clone());
+            categories.push(&category.name);
         }
     }
     Fields::from([
-        ("group".to_owned(), vec![group.name.clone()]),
-        ("level".to_owned(), case.given_levels.iter().map(u32::to_string).collect()),
-        ("categories".to_owned(), categories),
-        ("tags".to_owned(), sorted(&case.tags)),
-        ("requires".to_owned(), sorted(&case.requires)),
+        ("group".to_owned(), group.name.clone()),
+        ("level".to_owned(), list(&case.given_levels)),
+        ("categories".to_owned(), list(categories)),
+        ("tags".to_owned(), list(BTreeSet::from_iter(case.tag_names()))),
+        ("requires".to_owned(), list(BTreeSet::from_iter(case.feature_names()))),
     ])
+}
+
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    format!("[{}]", items.join(", "))
 }
 
 fn settings(version: Version<'_>) -> Fields {
     let mut fields = Fields::new();
-    if let Some(options) = version.suite.definitions.get("cmd_options") {
-        add_values("cmd_options", options, &mut fields);
+    for name in ["architectures", "cmd_options"] {
+        if let Some(node) = version.suite.definitions.get(name) {
+            add_values(name, node, &mut fields);
+        }
     }
     for Category { name, levels } in version.categories {
-        let field = format!("test_categories.{name}.test_levels");
-        fields.insert(field, levels.iter().map(u32::to_string).collect());
+        fields.insert(format!("test_categories.{name}.test_levels"), list(levels));
     }
     fields
 }
 
 fn add_values(field: &str, node: &Node<'_>, fields: &mut Fields) {
+    let Value::Map(entries) = &node.value else {
+        fields.insert(field.to_owned(), spelling(node));
+        return;
+    };
+    for entry in entries {
+        add_values(&format!("{field}.{}", entry.key.text), &entry.node, fields);
+    }
+}
+
+/// Quotes and brackets count, since they decide a parameter's type.
+fn spelling(node: &Node<'_>) -> String {
     match &node.value {
-        Value::Null(_) => {}
-        Value::Text(text) => fields.entry(field.to_owned()).or_default().push(text.to_string()),
-        Value::List(items) => {
-            for item in items {
-                add_values(field, item, fields);
-            }
-        }
-        Value::Map(entries) => {
-            for entry in entries {
-                add_values(&format!("{field}.{}", entry.key.text), &entry.node, fields);
-            }
-        }
+        Value::Text(text) if node.is_quoted => format!("{text:?}"),
+        Value::Text(text) => text.to_string(),
+        Value::List(items) => list(items.iter().map(spelling)),
+        Value::Null(_) | Value::Map(_) => node.span.text().to_owned(),
     }
 }
 
 fn differences(old: &Fields, new: &Fields) -> Vec<Difference> {
     let mut differences = Vec::new();
     for field in BTreeSet::from_iter(old.keys().chain(new.keys())) {
-        let values = |fields: &Fields| fields.get(field).cloned().unwrap_or_default();
+        let values = |fields: &Fields| fields.get(field).map_or("none", String::as_str).to_owned();
         let (old, new) = (values(old), values(new));
         if old != new {
             differences.push(Difference { field: field.clone(), old, new });

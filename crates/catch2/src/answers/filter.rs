@@ -46,7 +46,7 @@ impl Filter {
         for build in &self.builds {
             match build.verdict(case) {
                 Verdict::Skipped(reasons) => skips.extend(reasons),
-                Verdict::Depends(reasons) if build.text.is_empty() => skips.extend(reasons),
+                Verdict::Depends(reasons) if build.allows_all() => skips.extend(reasons),
                 Verdict::Depends(_) | Verdict::Runs => {}
             }
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rocm_gen_parse::TargetId;
 
 use crate::model::gpus::{self, platform_of};
-use crate::{Build, Case, Listed, Machine, Skip, Suite};
+use crate::{Build, Case, Listed, Machine, Suite};
 
 type Names<'s> = BTreeSet<&'s str>;
 
@@ -16,6 +16,8 @@ pub struct MachineSkips<'s> {
     pub(crate) gpu_prefix: &'static str,
     /// The processors that the build has code for.
     pub(crate) built: BTreeSet<String>,
+    /// The cases that have the tag `disabled` for the whole build.
+    pub(crate) tagged: Names<'s>,
     pub(crate) native: SystemSkips<'s>,
     /// Only a build for Linux can run there.
     pub(crate) under_wsl: Option<SystemSkips<'s>>,
@@ -45,7 +47,14 @@ impl<'s> MachineSkips<'s> {
             build.gpus(&suite.declared.gpus).into_iter().map(|gpu| gpu.processor).collect()
         };
         let gpu_prefix = if build.platform == "nvidia" { "sm_" } else { "gfx" };
-        Self { gpu_prefix, built, native, under_wsl }
+        let machines = build.machines(suite);
+        let mut tagged = Names::new();
+        for Listed { case, .. } in suite.cases() {
+            if !case.skips_in_build(&machines).is_empty() {
+                tagged.insert(&case.name);
+            }
+        }
+        Self { gpu_prefix, built, tagged, native, under_wsl }
     }
 }
 
@@ -54,7 +63,7 @@ impl<'s> SystemSkips<'s> {
         let known = &suite.declared.gpus;
         let mut build = build.clone();
         build.os = os.to_owned();
-        let without_gpu = build.machine_without_gpu(known);
+        let machine = build.machine_without_gpu(known);
         let (mut by_architecture, mut others) = (Vec::new(), Vec::new());
         for Listed { case, .. } in suite.cases() {
             if case.targets().any(|target| target.gpu.is_some() || target.needs_spirv) {
@@ -81,13 +90,13 @@ impl<'s> SystemSkips<'s> {
         let skips_on = |gpu: &TargetId| {
             let mut machines = Vec::new();
             for gpu in as_built(gpu, &built) {
-                machines.push(Machine { gpu: Some(gpu), ..without_gpu.clone() });
+                machines.push(Machine { gpu: Some(gpu), ..machine.clone() });
             }
             if machines.is_empty() {
                 machines.push(Machine {
                     gpu: Some(gpu.clone()),
                     runs_spirv: build.has_spirv(),
-                    ..without_gpu.clone()
+                    ..machine.clone()
                 });
             }
             skipped_on_any(&by_architecture, machines)
@@ -106,7 +115,7 @@ impl<'s> SystemSkips<'s> {
         }
         Self {
             without_gpu: skipped_on_any(&by_architecture, build.machines(suite)),
-            always: skipped_on_any(&others, vec![without_gpu]),
+            always: skipped_on_any(&others, vec![machine]),
             by_gpu,
         }
     }
@@ -138,8 +147,7 @@ fn skipped_on_any<'s>(cases: &[&'s Case<'s>], machines: Vec<Machine>) -> Names<'
     for mut machine in machines {
         machine.takes_linux_skips = machine.os == "wsl";
         for case in cases {
-            // CTest learns of a hidden case only if the project asks for it.
-            if case.skips(&machine).iter().any(|skip| !matches!(skip, Skip::Hidden(_))) {
+            if !case.skips(&machine).is_empty() {
                 names.insert(&case.name);
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rocm_gen_parse::yaml::{Document, Node, Value};
+use regex::Regex;
 use rocm_gen_parse::{Diagnostics, Failed, folder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +24,7 @@ pub(super) fn add_entries<'t>(
     if missing.is_empty() {
         return Vec::new();
     }
-    if refuse_misplaced_entries(suite, missing, diagnostics).is_err() {
+    if refuse_misplaced_entries(files, missing, diagnostics).is_err() {
         missing.clear();
         return Vec::new();
     }
@@ -80,46 +80,30 @@ fn by_group<'t>(
 }
 
 /// A second entry would lack the skips of the first, and hide the mistake.
+///
+/// The text is searched, since such an entry may be no key at all, but part of a reason.
 fn refuse_misplaced_entries(
-    suite: &Suite<'_>,
+    files: &Files,
     missing: &[&Test<'_>],
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Failed> {
-    let names: FxHashSet<&str> = missing.iter().map(|test| test.name).collect();
-    let mut found = Diagnostics::default();
-    report_keys(&suite.definitions, &names, &mut found);
-    for group in &suite.groups {
-        if let Ok(document) =
-            Document::load(&group.file.source, &suite.anchors, &mut Diagnostics::default())
-        {
-            report_keys(&document.root, &names, &mut found);
+    let names: FxHashMap<String, &str> =
+        missing.iter().map(|test| (test.name.to_ascii_lowercase(), test.name)).collect();
+    let key = Regex::new(r#"(?m)(?:^|[{,])[ \t-]*["']?([A-Za-z0-9_]+)["']?[ \t]*:"#)
+        .expect("the pattern is valid");
+    let mut outcome = Ok(());
+    for source in files.groups.iter().map(|file| &file.source).chain([&files.definitions]) {
+        for found in key.captures_iter(source.text()).filter_map(|parts| parts.get(1)) {
+            if let Some(name) = names.get(&found.as_str().to_ascii_lowercase()) {
+                let message = format!(
+                    "the entry of `{name}` is here, where it does not count, so --fix adds nothing"
+                );
+                let help =
+                    "spell it as the test does, and put it directly below the key of its group";
+                outcome = Err(diagnostics
+                    .fail(source.span(found.start(), found.len()).error(message).help(help)));
+            }
         }
     }
-    let outcome = found.check();
-    diagnostics.append(found);
     outcome
-}
-
-fn report_keys(node: &Node<'_>, names: &FxHashSet<&str>, diagnostics: &mut Diagnostics) {
-    match &node.value {
-        Value::Map(entries) => {
-            for entry in entries {
-                if names.contains(&*entry.key) {
-                    let message = format!(
-                        "the entry of `{}` is here, where it does not count, so --fix adds nothing",
-                        entry.key.text
-                    );
-                    let help = "put it directly below the key of its group, beside the other cases";
-                    diagnostics.push(entry.key.span.error(message).help(help));
-                }
-                report_keys(&entry.node, names, diagnostics);
-            }
-        }
-        Value::List(items) => {
-            for item in items {
-                report_keys(item, names, diagnostics);
-            }
-        }
-        Value::Null(_) | Value::Text(_) => {}
-    }
 }

@@ -50,6 +50,7 @@ impl Checks<'_> {
         let mut checked = Checked { inputs: files.inputs(), edits: Vec::new() };
         check_levels(suite, diagnostics);
         check_only(suite, diagnostics);
+        check_letter_case(suite, diagnostics);
         if let Some(pattern) = self.reason_pattern {
             check_reasons(suite, pattern, diagnostics);
         }
@@ -139,6 +140,23 @@ impl Checks<'_> {
             diagnostics.push(warning.help("remove the entry"));
         }
         edits
+    }
+}
+
+/// Catch2 picks tests without regard to letter case, so running one of two such cases runs both.
+fn check_letter_case(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {
+    let mut by_name: FxHashMap<String, &Case<'_>> = FxHashMap::default();
+    for Listed { case, .. } in suite.cases() {
+        if let Some(first) = by_name.insert(case.name.to_ascii_lowercase(), case)
+            && first.name.text != case.name.text
+            && !(first.rules.is_empty() && case.rules.is_empty())
+        {
+            let message = format!(
+                "`{}` and `{}` differ only in letter case, so Catch2 cannot skip one of them",
+                first.name.text, case.name.text
+            );
+            diagnostics.push(case.name.span.error(message).help("rename one"));
+        }
     }
 }
 

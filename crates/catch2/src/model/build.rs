@@ -103,7 +103,8 @@ impl Build {
     pub(crate) fn gpus(&self, gpus: &Gpus) -> Vec<TargetId> {
         let mut ids = Vec::new();
         for Architecture { id, .. } in &self.architectures {
-            if gpus.is_gpu_name(&id.processor) {
+            // A name such as `gfx94X` is of its family too.
+            if gpus.is_gpu_name(&id.processor) || id.processor.starts_with("gfx") {
                 ids.extend(gpus.expand(id));
             }
         }

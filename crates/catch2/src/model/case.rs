@@ -69,6 +69,14 @@ impl<'a> Case<'a> {
         }
     }
 
+    pub(crate) fn tag_names(&self) -> Vec<&str> {
+        self.tags.iter().map(|tag| &*tag.text).collect()
+    }
+
+    pub(crate) fn feature_names(&self) -> Vec<&str> {
+        self.requires.iter().map(|feature| &*feature.text).collect()
+    }
+
     /// The targets of all its rules.
     pub(crate) fn targets(&self) -> impl Iterator<Item = &Target> {
         self.rules.iter().flat_map(|rule| &rule.targets)

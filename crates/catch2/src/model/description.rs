@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rocm_gen_parse::{Diagnostic, TargetId};
 
 use super::gpus::{self, platform_of};
-use super::target::{Doubt, PLATFORMS};
+use super::target::{Doubt, GpuPattern, PLATFORMS};
 use crate::{Case, Machine, Skip, Suite, Target};
 
 /// The one word that a description may have and a rule may not.
@@ -18,8 +18,8 @@ pub struct Description {
     pub(crate) text: String,
     platform: Option<&'static str>,
     os: Option<&'static str>,
-    /// If it is empty, the GPU may be any.
-    gpus: Vec<TargetId>,
+    /// The GPUs of each build. With none, the GPU may be any.
+    gpu_lists: Vec<Vec<TargetId>>,
     runs_spirv: bool,
     has_asan: Option<bool>,
     other_names: Vec<String>,
@@ -61,7 +61,7 @@ impl Description {
             } else if let Some(pattern) = target.gpu {
                 is_possible &=
                     settle(&mut description.platform, Some(platform_of(&pattern.id.processor)));
-                description.gpus.extend(pattern.members);
+                description.add_gpu(&pattern);
             } else if target.is_unknown {
                 description.other_names.push(target.text);
             }
@@ -71,6 +71,41 @@ impl Description {
             return Err(error.help("give --target once for each build"));
         }
         Ok(description)
+    }
+
+    /// A generic architecture is one build for all its members. A family is a build for any one.
+    fn add_gpu(&mut self, pattern: &GpuPattern) {
+        let size = if pattern.id.processor.ends_with('*') { 1 } else { pattern.members.len() };
+        let mut earlier = std::mem::take(&mut self.gpu_lists);
+        if earlier.is_empty() {
+            earlier.push(Vec::new());
+        }
+        for list in earlier {
+            for added in pattern.members.chunks(size) {
+                self.gpu_lists.push([&list, added].concat());
+            }
+        }
+    }
+
+    /// Whether nothing is described.
+    pub(crate) fn allows_all(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Whether a build may have code for several GPUs.
+    pub(crate) fn allows_several_gpus(&self) -> bool {
+        self.gpu_lists.is_empty() || self.gpu_lists.iter().any(|list| list.len() > 1)
+    }
+
+    /// Each machine that it allows. Here a GPU that is named may also run SPIR-V.
+    pub(crate) fn machines(&self, cases: &[&Case<'_>]) -> Vec<Machine> {
+        let mut machines = self.builds(cases).concat();
+        if !self.gpu_lists.is_empty()
+            && cases.iter().flat_map(|case| case.targets()).any(|target| target.needs_spirv)
+        {
+            vary(&mut machines, &[true], |machine, &runs_spirv| machine.runs_spirv = runs_spirv);
+        }
+        machines
     }
 
     /// Whether `case` runs there.
@@ -92,12 +127,12 @@ impl Description {
     }
 
     /// The machines of each build that it allows. Builds that `cases` cannot tell apart count as one.
-    pub(crate) fn builds(&self, cases: &[&Case<'_>]) -> Vec<Vec<Machine>> {
+    fn builds(&self, cases: &[&Case<'_>]) -> Vec<Vec<Machine>> {
         let targets: Vec<&Target> = cases.iter().flat_map(|case| case.targets()).collect();
-        let gpu_lists = self.gpu_lists(&targets);
+        let gpu_lists = self.gpu_lists_for(&targets);
         let mut builds = Vec::new();
         for machine in self.machines_without_gpu(&targets) {
-            if self.gpus.is_empty() {
+            if self.gpu_lists.is_empty() {
                 builds.push(vec![machine.clone()]);
             }
             for list in &gpu_lists {
@@ -141,10 +176,10 @@ impl Description {
         if self.has_asan.is_none() && targets.iter().any(|target| target.needs_asan) {
             vary(&mut machines, &[true], |machine, &has_asan| machine.has_asan = has_asan);
         }
-        if self.gpus.is_empty() && targets.iter().any(|target| target.needs_spirv) {
+        if self.gpu_lists.is_empty() && targets.iter().any(|target| target.needs_spirv) {
             vary(&mut machines, &[true], |machine, &runs_spirv| machine.runs_spirv = runs_spirv);
         }
-        if self.text.is_empty() {
+        if self.allows_all() {
             let unknown: Vec<&&Target> =
                 targets.iter().filter(|target| target.is_unknown).collect();
             vary(&mut machines, &unknown, |machine, target| {
@@ -155,18 +190,23 @@ impl Description {
     }
 
     /// The GPUs of each build. A GPU that no target names is like one that is not known.
-    fn gpu_lists(&self, targets: &[&Target]) -> IndexSet<Vec<TargetId>> {
+    fn gpu_lists_for(&self, targets: &[&Target]) -> IndexSet<Vec<TargetId>> {
         let patterns = || targets.iter().filter_map(|target| target.gpu.as_ref());
         let mut lists = IndexSet::new();
-        if self.gpus.is_empty() {
+        if self.gpu_lists.is_empty() {
             for member in patterns().flat_map(|pattern| &pattern.members) {
                 lists.insert(vec![TargetId { sramecc: None, xnack: None, ..member.clone() }]);
             }
         } else {
-            lists.insert(self.gpus.clone());
+            lists.extend(self.gpu_lists.clone());
         }
-        if patterns().any(|pattern| pattern.sets_features()) {
-            for list in lists.clone() {
+        let with_features: BTreeSet<&str> = patterns()
+            .filter(|pattern| pattern.sets_features())
+            .flat_map(|pattern| &pattern.members)
+            .map(|member| member.processor.as_str())
+            .collect();
+        for list in lists.clone() {
+            if list.iter().any(|gpu| with_features.contains(gpu.processor.as_str())) {
                 let settings: Vec<Vec<TargetId>> =
                     list.iter().map(gpus::with_each_setting).collect();
                 for index in 0..settings[0].len() {

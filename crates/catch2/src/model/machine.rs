@@ -38,9 +38,7 @@ pub enum Skip<'c> {
     /// The machine lacks this feature.
     Lacks(&'c str),
     /// The case has the tag `disabled` among its own.
-    Tagged(&'c str),
-    /// This tag of its own makes Catch2 pass it over, unless a filter asks for it.
-    Hidden(&'c str),
+    Tagged,
 }
 
 impl Machine {
@@ -63,7 +61,7 @@ impl<'c> Skip<'c> {
     pub fn rule(self) -> Option<&'c Rule<'c>> {
         match self {
             Self::Named { rule, .. } | Self::NotAllowed(rule) => Some(rule),
-            Self::Lacks(_) | Self::Tagged(_) | Self::Hidden(_) => None,
+            Self::Lacks(_) | Self::Tagged => None,
         }
     }
 }
@@ -71,7 +69,10 @@ impl<'c> Skip<'c> {
 impl Case<'_> {
     /// Every reason why the case does not run on `machine`. With none, it runs.
     pub fn skips(&self, machine: &Machine) -> Vec<Skip<'_>> {
-        let mut skips = self.skips_by_tag();
+        let mut skips = Vec::new();
+        if self.is_tagged_disabled() {
+            skips.push(Skip::Tagged);
+        }
         let mut only = Vec::new();
         let mut is_allowed = false;
         for rule in &self.rules {
@@ -118,16 +119,7 @@ impl Case<'_> {
         all
     }
 
-    /// The reasons that hold on every machine.
-    pub(crate) fn skips_by_tag(&self) -> Vec<Skip<'_>> {
-        let mut skips = Vec::new();
-        for tag in &self.tags {
-            if tag.eq_ignore_ascii_case("disabled") {
-                skips.push(Skip::Tagged(tag));
-            } else if tag.starts_with('.') || &*tag.text == "!benchmark" {
-                skips.push(Skip::Hidden(tag));
-            }
-        }
-        skips
+    pub(crate) fn is_tagged_disabled(&self) -> bool {
+        self.tags.iter().any(|tag| tag.eq_ignore_ascii_case("disabled"))
     }
 }

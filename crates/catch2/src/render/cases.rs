@@ -57,10 +57,9 @@ impl CaseHeader<'_> {
         case: &Case<'_>,
         architectures: &[&str],
     ) {
-        // The case's own tags are written as they are, and speak for themselves.
+        // A tag `disabled` of its own is written with the others, as the script does.
         let skips = case.skips_in_build(self.machines);
-        let is_skipped =
-            skips.iter().any(|skip| !matches!(skip, Skip::Tagged(_) | Skip::Hidden(_)));
+        let is_skipped = skips.iter().any(|skip| !matches!(skip, Skip::Tagged));
         let is_tagged = self.format == Format::Tagged;
         if is_skipped && !is_tagged {
             // With any other tag, a filter for that tag would run the hidden case.

@@ -46,7 +46,7 @@ pub fn changes(changes: &Changes<'_>) -> String {
 }
 
 fn difference(Difference { field, old, new }: &Difference) -> String {
-    format!("{field} [{}] -> [{}]", old.join(", "), new.join(", "))
+    format!("{field} {old} -> {new}")
 }
 
 fn switches(text: &mut Code, verb: &str, tense: &str, switches: &[Switch<'_>]) {

@@ -17,13 +17,15 @@ pub fn ctest_script(skips: &MachineSkips<'_>) -> String {
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.14)
 
-# Sets `gpu_prefix`, `built`, `always`, `without_gpu`, and `on_GPU` for each GPU that is known.
+# Sets `gpu_prefix`, `built`, `tagged`, `always`, `without_gpu`, and `on_GPU` for each GPU that is known.
 macro(_rocm_gen_skip_lists)
   set(gpu_prefix {})
   set(built "{}")
+  set(tagged "{}")
 "#,
         skips.gpu_prefix,
-        Vec::from_iter(skips.built.iter().map(String::as_str)).join(";")
+        Vec::from_iter(skips.built.iter().map(String::as_str)).join(";"),
+        joined(&skips.tagged)
     );
     if let Some(under_wsl) = &skips.under_wsl {
         code.push("  if(is_wsl)\n");

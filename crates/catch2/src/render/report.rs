@@ -5,14 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 use rocm_gen_parse::Shown;
 use rocm_gen_parse::c::Code;
-use rocm_gen_parse::yaml::{self, Text};
+use rocm_gen_parse::yaml;
 use serde_json::{Value, json};
 
 use crate::{Case, Description, Format, Listed, Rule, RuleKind, Skip, Verdict};
-
-fn words<'t>(texts: &'t [Text<'_>]) -> Vec<&'t str> {
-    texts.iter().map(|text| &*text.text).collect()
-}
 
 fn targets<'r>(rule: &'r Rule<'_>) -> Vec<&'r str> {
     rule.targets.iter().map(|target| target.text.as_str()).collect()
@@ -44,16 +40,16 @@ pub fn explain(Listed { group, case }: Listed<'_>, builds: &[Description]) -> St
     writeln!(
         text,
         "  tags:     {}",
-        if case.tags.is_empty() { "none".to_owned() } else { words(&case.tags).join(", ") }
+        if case.tags.is_empty() { "none".to_owned() } else { case.tag_names().join(", ") }
     );
     if !case.requires.is_empty() {
-        writeln!(text, "  requires: {}", words(&case.requires).join(", "));
+        writeln!(text, "  requires: {}", case.feature_names().join(", "));
     }
-    if !may_be_skipped(case) {
+    if case.rules.is_empty() && !case.is_tagged_disabled() {
         text.push("  skipped:  on no target\n");
     }
-    for skip in case.skips_by_tag() {
-        writeln!(text, "  skipped:  on every target ({})", cause(skip));
+    if case.is_tagged_disabled() {
+        writeln!(text, "  skipped:  on every target ({})", cause(Skip::Tagged));
     }
     for rule in &case.rules {
         let place = if rule.kind == RuleKind::Only { "except on" } else { "on" };
@@ -92,13 +88,8 @@ pub(super) fn cause(skip: Skip<'_>) -> String {
             format!("{}: {}", rule.kind.field(), reason.replace('\n', " "))
         }
         Skip::Lacks(feature) => format!("without the feature `{feature}`"),
-        Skip::Tagged(tag) => format!("tagged `{tag}`"),
-        Skip::Hidden(tag) => format!("hidden by the tag `{tag}`"),
+        Skip::Tagged => "tagged `disabled`".to_owned(),
     }
-}
-
-fn may_be_skipped(case: &Case<'_>) -> bool {
-    !case.rules.is_empty() || !case.skips_by_tag().is_empty()
 }
 
 /// The rules of a case on one line, without their reasons.
@@ -107,10 +98,8 @@ pub(super) fn skips(case: &Case<'_>) -> String {
     for rule in &case.rules {
         skips.push(format!("{}:{}", rule.kind.field(), targets(rule).join(",")));
     }
-    for skip in case.skips_by_tag() {
-        if let Skip::Tagged(tag) | Skip::Hidden(tag) = skip {
-            skips.push(format!("tag:{tag}"));
-        }
+    if case.is_tagged_disabled() {
+        skips.push("tag:disabled".to_owned());
     }
     skips.join(" ")
 }
@@ -128,7 +117,7 @@ pub fn table(cases: &[Listed<'_>], format: Format) -> String {
             case.name.to_string(),
             group.name.clone(),
             levels,
-            words(&case.tags).join(","),
+            case.tag_names().join(","),
             skips(case),
         ]);
     }
@@ -144,8 +133,8 @@ pub fn json(cases: &[Listed<'_>], format: Format) -> String {
             "file": case.name.span.source.path().shown(),
             "line": case.name.span.line(),
             "levels": case.levels(format),
-            "tags": words(&case.tags),
-            "requires": words(&case.requires),
+            "tags": case.tag_names(),
+            "requires": case.feature_names(),
             "skips": case.rules.iter().map(rule_json).collect::<Value>(),
         })
     }))
@@ -169,7 +158,7 @@ fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<Place<'l>, usize> {
                 _ => skipped_on.extend(targets(rule).into_iter().map(str::to_owned)),
             }
         }
-        if !case.skips_by_tag().is_empty() {
+        if case.is_tagged_disabled() {
             skipped_on.insert("all".to_owned());
         }
         if !only.is_empty() {
@@ -183,13 +172,15 @@ fn skip_counts<'l>(cases: &[Listed<'l>]) -> BTreeMap<Place<'l>, usize> {
 }
 
 /// A table of skips by group and target, and their total.
-pub fn summary(cases: &[Listed<'_>]) -> String {
+pub fn summary(cases: &[Listed<'_>], builds: &[Description]) -> String {
     let mut rows = Vec::new();
     for (Place { group, target }, count) in skip_counts(cases) {
         rows.push(vec![group.to_owned(), target, count.to_string()]);
     }
     let table = columns("GROUP TARGET SKIPPED", rows);
-    let skipped = cases.iter().filter(|listed| may_be_skipped(listed.case)).count();
+    let always_runs =
+        |case| builds.iter().all(|build| matches!(build.verdict(case), Verdict::Runs));
+    let skipped = cases.iter().filter(|listed| !always_runs(listed.case)).count();
     format!("{table}{skipped} of {} cases are skipped on some target\n", cases.len())
 }
 

@@ -8,7 +8,8 @@ macro(_rocm_gen_unescape variable semicolon_text)
   string(REPLACE "${close}" "]" ${variable} "${${variable}}")
 endmacro()
 
-# Sets `entries` to the name and tags of each test. Catch2's XML is alike in all releases of version 3.
+# Sets `entries` to the name and tags of each test of `program`, by the variables of rocm_gen_add_tests.
+# Catch2's XML is alike in all releases of version 3.
 function(_rocm_gen_list_tests)
   set(old_path "$ENV{${path_variable}}")
   if(arg_DL_PATHS)
@@ -32,6 +33,17 @@ function(_rocm_gen_list_tests)
   string(REGEX MATCHALL "<Name>[^<]*</Name>|<Tags>[^<]*</Tags>" parts "${xml}")
   string(REPLACE ";<Tags>" "<Tags>" entries "${parts}")
   set(entries "${entries}" PARENT_SCOPE)
+endfunction()
+
+# Sets `filter` to the argument by which Catch2 runs the test `name`.
+function(_rocm_gen_filter_for name)
+  string(REGEX REPLACE "([][\\,\"~])" "\\\\\\1" filter "${name}")
+  string(REGEX REPLACE "^-(.*)" "\\\\-\\1" filter "${filter}")
+  # Catch2 has no escape for these: a star at either end is a wildcard, and `exclude:` negates.
+  string(REGEX REPLACE "^(\\*.*)" "*\\1" filter "${filter}")
+  string(REGEX REPLACE "(.*\\*)$" "\\1*" filter "${filter}")
+  string(REGEX REPLACE "^exclude:(.*)" "Exclude:\\1" filter "${filter}")
+  set(filter "${filter}" PARENT_SCOPE)
 endfunction()
 
 # Adds each test of a Catch2 program to CTest, and disables those that this machine skips.
@@ -89,13 +101,12 @@ function(rocm_gen_add_tests program)
     _rocm_gen_unescape(name in_name)
     # A template's type follows the case's name.
     string(REGEX REPLACE " - .*" "" case "${name}")
+    string(REGEX MATCHALL "[^${open}${close}]+" labels "${tags}")
+    # The header's tag `disabled` holds for the whole build, so the machine decides. Any other stays.
     set(is_skipped FALSE)
-    if(DEFINED "is_skipped_${case}")
+    if(DEFINED "is_skipped_${case}" OR ("disabled" IN_LIST labels AND NOT DEFINED "is_tagged_${case}"))
       set(is_skipped TRUE)
     endif()
-
-    # The tag `disabled` holds for the whole build, and the label for this machine.
-    string(REGEX MATCHALL "[^${open}${close}]+" labels "${tags}")
     list(FILTER labels EXCLUDE REGEX "^disabled$")
     if(is_skipped)
       list(APPEND labels disabled)
@@ -103,7 +114,7 @@ function(rocm_gen_add_tests program)
     _rocm_gen_unescape(labels in_label)
 
     set(test "${arg_TEST_PREFIX}${name}${arg_TEST_SUFFIX}")
-    string(REGEX REPLACE "([][\\,\"~])" "\\\\\\1" filter "${name}")
+    _rocm_gen_filter_for("${name}")
     set(output "")
     if(arg_OUTPUT_DIR)
       string(REGEX REPLACE "[^A-Za-z0-9_]" "_" file_name "${name}")
@@ -115,7 +126,7 @@ function(rocm_gen_add_tests program)
     if(path_changes)
       set_tests_properties("${test}" PROPERTIES ENVIRONMENT_MODIFICATION "${path_changes}")
     endif()
-    if(is_skipped)
+    if(is_skipped AND NOT runs_disabled)
       set_tests_properties("${test}" PROPERTIES DISABLED TRUE)
     endif()
     string(REPLACE ";" "\\;" test "${test}")

@@ -64,9 +64,10 @@ impl Check {
         if self.strict && session.diagnostics.has_warnings() {
             return Err(Diagnostic::error("there are warnings, and --strict is given").into());
         }
+        let besides = if checked.edits.is_empty() { "" } else { ", besides those" };
         let mut batch = Batch::new(Mode::Write);
         batch.depend_on(checked.inputs);
         self.tracking.add_to(&mut batch, &[])?;
-        self.tracking.commit(batch, format!("Checked {}\n", contents(&suite)), session)
+        self.tracking.commit(batch, format!("Checked {}{besides}\n", contents(&suite)), session)
     }
 }

@@ -173,7 +173,7 @@ impl List {
         session.stdout = match (self.summary, self.json) {
             (false, false) => render::table(&cases, filter.format),
             (false, true) => render::json(&cases, filter.format),
-            (true, false) => render::summary(&cases),
+            (true, false) => render::summary(&cases, &filter.builds),
             (true, true) => render::summary_json(&cases),
         };
         Ok(())
@@ -228,7 +228,11 @@ fn categories_in(
     files: &Files,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Category>, Failed> {
-    let source = tree.load(&files.categories_path()).map_err(|error| diagnostics.fail(error))?;
+    let path = files.categories_path();
+    if tree.is_untracked(&path) {
+        return Ok(Vec::new());
+    }
+    let source = tree.load(&path).map_err(|error| diagnostics.fail(error))?;
     let Some(source) = source else { return Ok(Vec::new()) };
     let categories = Category::parse_all(&source, diagnostics)?;
     diagnostics.check()?;
