@@ -42,6 +42,10 @@ fn check_delivery(shell: &Shell) -> anyhow::Result<()> {
     cmd!(shell, "python3 -m venv {venv}").run()?;
     cmd!(shell, "{venv}/bin/pip install --quiet --no-index {wheel}").run()?;
     build_example(shell, &venv)?;
+    let licences = shell.read_file(venv.join("share/doc/rocm-gen/THIRD-PARTY-LICENSES.txt"))?;
+    for part in ["GNU LESSER GENERAL PUBLIC LICENSE", "\nclap v", "\nmemchr v"] {
+        ensure!(licences.contains(part), "the wheel's licences lack {part:?}");
+    }
 
     let (prefix, checkout) = (outside.path().join("cargo"), shell.current_dir());
     let install = cmd!(

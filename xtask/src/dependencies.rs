@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use xshell::{Shell, cmd};
 
+use crate::apt;
+
 /// Debian 12's ROCm 5 and OpenCL headers, and the libraries to compare with them.
 const DEBIAN: &str = "libamd-comgr-dev libamdhip64-5 libamdhip64-dev libhiprand-dev \
                       libhipsparse-dev libhipsparse0 libhsa-runtime-dev librocm-smi-dev \
@@ -117,20 +119,11 @@ impl<'s> Dependencies<'s> {
         let shell = self.shell;
         self.once(name, packages, |folder| {
             let work = shell.create_temp_dir()?;
-            let lists = shell.create_dir(work.path().join("lists"))?;
-            shell.create_dir(lists.join("partial"))?;
-            let settings = [
-                format!("Dir::State::Lists={}", lists.display()),
-                format!("Dir::Cache={}", work.path().display()),
-                "APT::Sandbox::User=root".to_owned(),
-            ];
-            let options = &settings.iter().flat_map(|setting| ["-o", setting]).collect::<Vec<_>>();
+            let options = apt::private_options(shell, work.path(), &[])?;
             let downloads = shell.create_dir(work.path().join("downloads"))?;
             let _in_downloads = shell.push_dir(&downloads);
-            // Any source may be out of reach, so long as the packages are found.
-            cmd!(shell, "apt-get -qq {options...} update").ignore_status().run()?;
             let packages = packages.split_whitespace();
-            cmd!(shell, "apt-get -qq {options...} download {packages...}")
+            cmd!(shell, "apt-get {options...} download {packages...}")
                 .run()
                 .context("the tests need Debian 12's packages")?;
             for package in shell.read_dir(&downloads)? {

@@ -9,9 +9,10 @@ use rocm_gen::{Catch2, Command, OpenCl, Stub, Tensile, command_line};
 use xshell::{Shell, cmd};
 
 use crate::dependencies::Dependencies;
+use crate::licences;
 use crate::platform::Platform;
 
-const DIST: &str = "target/dist";
+pub const DIST: &str = "target/dist";
 const CMAKE_PACKAGE: &str = "share/cmake/RocmGen";
 
 /// Builds the binaries as they are shipped (all, or the one named), and returns their folder.
@@ -51,7 +52,11 @@ pub fn build_wheel(shell: &Shell, platform: Platform) -> anyhow::Result<PathBuf>
     let package = format!("target/wheel-data/data/{CMAKE_PACKAGE}");
     cmd!(shell, "cargo run --quiet --locked --bin rocm-gen -- cmake --quiet --output {package}")
         .run()?;
-    shell.copy_file("LICENSE", shell.create_dir("target/wheel-data/data/share/doc/rocm-gen")?)?;
+    licences::write(
+        shell,
+        platform,
+        &shell.create_dir("target/wheel-data/data/share/doc/rocm-gen")?,
+    )?;
 
     // Cargo links the five programs side by side, where maturin would link them in turn.
     build_binaries(shell, platform, None)?;
@@ -101,8 +106,8 @@ fn fill_tree(shell: &Shell, tree: &Path, binaries: &Path) -> anyhow::Result<()> 
         }
     }
     let documents = shell.create_dir(tree.join("share/doc/rocm-gen"))?;
-    for file in ["README.md", "CHANGELOG.md", "LICENSE"] {
+    for file in ["README.md", "CHANGELOG.md"] {
         shell.copy_file(file, &documents)?;
     }
-    Ok(())
+    licences::write(shell, Platform::Host, &documents)
 }

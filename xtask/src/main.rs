@@ -1,11 +1,13 @@
 //! Development tasks: `cargo xtask --help`.
 #![expect(clippy::print_stdout, reason = "these tasks report to a developer")]
 
+mod apt;
 mod bench;
 mod ci;
 mod dependencies;
 mod dist;
 mod emulated;
+mod licences;
 mod platform;
 mod test;
 
@@ -37,7 +39,7 @@ enum Task {
     },
     /// Time every command, beside its baseline where it has one
     Bench(bench::Options),
-    /// Build the wheel and the tarball into target/dist
+    /// Build the wheel, the tarball and the archive of their sources into target/dist
     Dist {
         /// Also build the wheels for aarch64 Linux and for Windows
         #[arg(long)]
@@ -60,11 +62,15 @@ fn main() -> anyhow::Result<()> {
         Task::Dist { all_targets } => {
             let wheel = dist::build(&shell)?;
             println!("Built {}, and a tarball beside it", wheel.display());
+            let mut platforms = vec![Platform::Host];
             if all_targets {
+                platforms.extend(Platform::FOREIGN);
                 for platform in Platform::FOREIGN {
                     println!("Built {}", dist::build_wheel(&shell, platform)?.display());
                 }
             }
+            let dist = shell.current_dir().join(dist::DIST);
+            println!("Built {}", licences::build_sources(&shell, &platforms, &dist)?.display());
             Ok(())
         }
     }

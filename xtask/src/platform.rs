@@ -26,12 +26,17 @@ impl Platform {
         }
     }
 
-    fn linker(self) -> &'static str {
+    pub fn linker(self) -> &'static str {
         match self {
             Self::Host => "cc",
             Self::Aarch64 => "aarch64-linux-gnu-gcc",
             Self::Windows => "x86_64-w64-mingw32-gcc",
         }
+    }
+
+    /// One archive from each of the system's packages that the programs are linked with statically.
+    pub fn runtime_archives(self) -> [&'static str; 2] {
+        [if self == Self::Windows { "libmingw32.a" } else { "libc.a" }, "libgcc.a"]
     }
 
     /// Sets up `shell` for a release build, and returns the options for Cargo or maturin.
