@@ -69,17 +69,21 @@ pub fn commands_by_page() -> Vec<Vec<String>> {
 }
 
 #[test]
-fn every_command_has_an_example_that_works() {
+fn every_command_has_a_brief_help_with_examples_that_work() {
     fn check(project: &Project, command: &clap::Command, words: &str) {
         let help = project.ok(&format!("{words} --help"));
-        let (_, example) =
+        let help = help.replace("Examples:", "Example:");
+        let (_, examples) =
             help.split_once("Example:\n").unwrap_or_else(|| panic!("`{words}` has no example"));
-        project.ok(example);
+        project.ok(examples);
+        let brief = project.ok(&format!("{words} -h"));
+        assert!(brief.lines().count() <= 24 && brief.contains("Example"), "{brief}");
         for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
             check(project, inner, &format!("{words} {}", inner.get_name()));
         }
     }
     let project = Project::example();
+    project.write("api.h", "enum status { API_OK, API_ERROR };\nenum status api_run(void);\n");
     project.ok("rocm-gen run; mkdir build; c++ -shared -fPIC -Iinclude generated/tiny_stub.cpp -o build/libtiny.so");
     let mut root = rocm_gen::command_line::<rocm_gen::Command>("rocm-gen");
     root.build();

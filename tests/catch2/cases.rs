@@ -59,10 +59,8 @@ fn groups_are_discovered_in_their_order() {
 #[test]
 fn a_repeated_case_keeps_its_last_value_at_its_first_place() {
     let project = suite("A:\n  disabled: [amd_linux]\nB: *level_0\nA: *level_0");
-    project.warns(
-        GENERATE,
-        &["unit/g.yaml:6:3", "cancels `amd_linux` in the one at configs/unit/g.yaml:3"],
-    );
+    project
+        .warns(GENERATE, &["unit/g.yaml:6:3", "the skip on `amd_linux` at configs/unit/g.yaml:3"]);
     assert_eq!(tags(&project, BUILD), ["A [level_0][g]", "B [level_0][g]"]);
 }
 

@@ -80,8 +80,8 @@ fn a_repeated_key_is_an_error_only_if_it_cancels_a_skip() {
         "A: {level: 0, requires: p2p}\nA: {level: 0, tags: p2p}",
     ];
     for cases in cancelling {
-        suite(cases).fails(CHECK, &["which cancels"]);
-        suite(cases).warns(super::GENERATE, &["which cancels"]);
+        suite(cases).fails(CHECK, &["is lost"]);
+        suite(cases).warns(super::GENERATE, &["is lost"]);
     }
     let kept = "A: {level: 0, disabled: asan}\nA: {level: 2, unsupported: {targets: [amd, asan], reason: x}}";
     suite(kept).warns(CHECK, &["is given again"]);

@@ -128,9 +128,9 @@ impl<'a> Accepted<'a> {
                     );
                 }
                 None => {
-                    let error = name
-                        .span
-                        .error(format!("this entry matches nothing, as {subject} does not break"));
+                    let error = name.span.error(format!(
+                        "this entry matches nothing, since no break was found in {subject}"
+                    ));
                     diagnostics.push(error.help("remove it"));
                 }
             }

@@ -72,7 +72,7 @@ impl Diagnostic {
 
     /// The error for input that holds a NUL byte.
     pub fn not_text() -> Self {
-        Self::error("a NUL byte: the file is binary, or UTF-16 without a byte-order mark")
+        Self::error("the file has a NUL byte, so it is binary, or UTF-16 without a byte-order mark")
             .help("save it as UTF-8")
     }
 

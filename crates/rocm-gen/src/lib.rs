@@ -8,6 +8,7 @@
 //! ```
 
 mod commands;
+mod help;
 mod jobs;
 mod manifest;
 mod process;

@@ -26,7 +26,9 @@ impl From<Error> for Diagnostic {
             Error::LockTimeout(path, waited) => {
                 let (seconds, path) = (waited.as_secs_f64(), path.shown());
                 let message = format!("timed out after {seconds} s waiting for the lock {path}");
-                Self::error(message).help("find its holder, or raise --lock-timeout")
+                Self::error(message).help(
+                    "another process is writing to that folder; stop it, or raise --lock-timeout",
+                )
             }
             Error::Files(diagnostic) => diagnostic,
         }

@@ -166,7 +166,7 @@ impl Baseline {
                         return Err(error(name, "is not among the types"));
                     };
                     if depth > DECLARATION_DEPTH.value || steps > 2 * DECLARED_TYPES.value {
-                        return Err(error(name, "is made of itself, or of too many types"));
+                        return Err(error(name, "contains itself, or too many other types"));
                     }
                     if let Some(part) = &definition.ty {
                         visit(part);

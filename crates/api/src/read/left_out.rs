@@ -159,7 +159,7 @@ impl LeftOut<'_> {
                     number("it does", "they do"),
                     request.prefixes.join(" or ")
                 ),
-                "add a --prefix, or say with --exclude that this is meant",
+                "add a --prefix; if it is no part of the API, name it with --exclude",
             ),
             Rejection::LacksMacro => (
                 format!(
@@ -167,25 +167,25 @@ impl LeftOut<'_> {
                     number("it lacks", "they lack"),
                     request.export_macros.join(" or ")
                 ),
-                "add the macro, select by --prefix alone, or say with --exclude that this is meant",
+                "add the macro, or select by --prefix alone; if it is no part of the API, name it with --exclude",
             ),
             Rejection::InCLibrary => (
                 format!("the C library declares {} too", number("it", "them")),
-                "select by --prefix what replaces the C library's, or say with --exclude that this is meant",
+                "select by --prefix what replaces the C library's; if it is no part of the API, name it with --exclude",
             ),
             Rejection::IsKernel => (
                 format!(
                     "{} `__global__`, and only a GPU's compiler can define a kernel",
                     number("it is", "they are")
                 ),
-                "say with --exclude that this is meant",
+                "name it with --exclude to silence this warning",
             ),
             Rejection::InCxxNamespace => (
                 format!(
                     "{} C++ in a namespace, and no part of a C API",
                     number("it is", "they are")
                 ),
-                "say with --exclude that this is meant",
+                "name it with --exclude to silence this warning",
             ),
         };
         let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
@@ -220,8 +220,9 @@ impl LeftOut<'_> {
             "classes, templates and operators are no part of a C API, and are left out: {}",
             first_few(&texts)
         );
-        diagnostics
-            .push(first.span().warning(message).help("say with --exclude that this is meant"));
+        diagnostics.push(
+            first.span().warning(message).help("name it with --exclude to silence this warning"),
+        );
     }
 
     fn unreadable(&self, readings: &[Reading<'_>], diagnostics: &mut Diagnostics) {

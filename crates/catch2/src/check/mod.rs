@@ -110,7 +110,7 @@ impl Checks<'_> {
                 && owner.name != group.name
             {
                 let message = format!(
-                    "`{name}` is a case of the group `{}`, but stands in the folder of `{}`",
+                    "`{name}` has its entry in the group `{}`, but its source in the folder of `{}`",
                     group.name, owner.name
                 );
                 diagnostics.push(span.warning(message).help("move the test or its entry"));

@@ -136,7 +136,8 @@ impl Build {
             let warning = Diagnostic::warning(format!(
                 "`{name}` is not a known platform, OS or architecture"
             ));
-            let fallback = || "only a target of this very name matches it".to_owned();
+            let fallback =
+                || "a rule matches it only if it has exactly this name as a target".to_owned();
             diagnostics.push(warning.help(correction(name, gpus).unwrap_or_else(fallback)));
         }
     }
@@ -172,7 +173,9 @@ fn checked_name(what: &str, text: &str, known: &[&'static str]) -> Result<String
     }
     let is_misplaced = PLATFORMS.contains(&text.as_str()) || SYSTEMS.contains(&text.as_str());
     if is_misplaced || is_spelt_as_architecture(&text) {
-        return Err(Diagnostic::error(format!("`{text}` is no {what}")).help(ORDER_HELP));
+        return Err(
+            Diagnostic::error(format!("`{text}` is in the place of the {what}")).help(ORDER_HELP)
+        );
     }
     Ok(text)
 }

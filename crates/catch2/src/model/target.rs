@@ -147,7 +147,9 @@ impl Target {
         if self.is_unknown {
             let warning = Diagnostic::warning(format!("the target `{text}` is not known"));
             return Some(Doubt::Other(
-                warning.help("it matches only a build that is given this very name"),
+                warning.help(
+                    "it matches only a build whose PLATFORM, OS or ARCH is exactly this name",
+                ),
             ));
         }
         let pattern = self.gpu.as_ref()?;

@@ -153,7 +153,9 @@ fn keys(by_key: &IndexMap<&str, Vec<&Entry<'_>>>, diagnostics: &mut Diagnostics)
             diagnostics.push(not_a_name(key));
         }
         if let Some(intended) = spelling::intended(name, known_names) {
-            let warning = key.span.warning(format!("`{name}` is taken as a new key"));
+            let warning = key
+                .span
+                .warning(format!("`{name}` is not a known key, so it becomes a new parameter"));
             diagnostics.push(warning.help(format!("did you mean `{intended}`?")));
         }
         let items: Vec<&Node<'_>> = entries.iter().flat_map(|entry| entry.node.items()).collect();

@@ -26,7 +26,7 @@ pub(crate) fn report(repeats: &[Repeat<'_>], purpose: Purpose, diagnostics: &mut
         };
         let (key, first) = (&repeat.kept.key, repeat.ignored.key.span);
         let message = format!(
-            "`{}` is given again, which cancels `{}` in the one at {first}",
+            "`{}` is given again, so the skip on `{}` at {first} is lost",
             key.text, cancelled.name
         );
         diagnostics.push(purpose.judge(key.span.warning(message).help("join the two into one")));

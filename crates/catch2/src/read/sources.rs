@@ -62,7 +62,9 @@ pub fn read(root: &Path, diagnostics: &mut Diagnostics) -> Vec<Source> {
         }
     }
     if paths.is_empty() && root.exists() {
-        diagnostics.push(Diagnostic::error("there is no C++ source below here").in_file(root));
+        diagnostics.push(
+            Diagnostic::error("there is no C++ source in this folder or below it").in_file(root),
+        );
     }
     if diagnostics.recover(refuse_too_much_text(&paths)).is_none() {
         return Vec::new();

@@ -95,7 +95,7 @@ impl<'a> FileStack<'a> {
 
     fn report_unknown_call(&mut self, name: &Token<'a>) {
         let message =
-            format!("`{}` is not a function-like macro here, so it counts as 0", name.text);
+            format!("`{}` is called like a macro, but no such macro is defined", name.text);
         // A skipped header may well define it; otherwise a compiler would stop too.
         let diagnostic = if self.finder.has_skipped_library || self.files.missing().next().is_some()
         {

@@ -8,6 +8,7 @@ use rocm_gen_cfront::compiler_words;
 use rocm_gen_opencl::{Headers, Prefix, Table, lookup};
 use rocm_gen_parse::words::counted;
 
+use crate::help::brief;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
@@ -18,6 +19,7 @@ pub(super) const ABOUT: &str = "Generate a header that names OpenCL's error code
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true)]
 #[command(after_help = "Example:\n  rocm-gen opencl include/CL --output build/clext.h")]
+#[command(mut_args(brief(&["headers", "output", "prefix", "self_test"])))]
 pub struct OpenCl {
     #[command(subcommand)]
     subcommand: Option<OpenClCommand>,

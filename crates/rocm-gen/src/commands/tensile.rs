@@ -12,6 +12,7 @@ use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rocm_gen_tensile::{AppendTarget, Assignment, Input, Layout, Ninja, Waiting};
 
+use crate::help::brief;
 use crate::session::print_to_stderr;
 use crate::writing::{Tracking, Writing, describe};
 use crate::{Failure, Session, Task};
@@ -30,8 +31,10 @@ pub struct Tensile {
 #[derive(Debug, Subcommand)]
 enum Action {
     /// Write all the pairs of a folder, and print the .cpp files
-    #[command(after_help = "Example:
-  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash")]
+    #[command(after_help = "Examples:
+  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash
+  rocm-gen tensile merge helpers.jsonl --output build/helpers --num-merged-files 2 \\
+    --spread-helpers --ninja build/helpers/build.ninja --arch gfx942 --compiler amdclang++")]
     Merge(Merge),
     /// Add kernels to a pair, safely from any number of processes
     #[command(after_help = "Example:
@@ -67,6 +70,7 @@ struct Shared {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_args(brief(&["input", "output", "num_merged_files", "assign", "spread_helpers"])))]
 struct Merge {
     #[command(flatten)]
     shared: Shared,
@@ -96,6 +100,7 @@ struct Merge {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_args(brief(&["input", "output", "num_merged_files", "no_merge_files", "kernel_file"])))]
 struct Append {
     #[command(flatten)]
     shared: Shared,

@@ -263,7 +263,7 @@ impl<'a> Definitions<'a> {
             right.functions.len().cmp(&left.functions.len()).then(left.name.cmp(&right.name))
         });
         let mut error: Diagnostic =
-            api.error("zero may mean success, and the header does not say what failure is");
+            api.error("a stub cannot return zero, which may mean success, and the header names no failing value");
         for undecided in &types {
             error = error.help(undecided.advice());
         }
@@ -272,7 +272,7 @@ impl<'a> Definitions<'a> {
             .any(|undecided| undecided.ty.as_enum().is_none() && undecided.ty.pointee().is_none())
             && api.given.status_type.is_none()
         {
-            error = error.help("or name the type that reports failure with --status-type, and other integers are zero");
+            error = error.help("or name the type that reports failure with --status-type; all other integer results are then zero");
         }
         diagnostics.push(error);
     }

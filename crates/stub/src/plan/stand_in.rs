@@ -56,7 +56,7 @@ pub fn standing_in_for<'a>(
             warning = warning.help(format!("the header declares more with -D{name}"));
         }
         diagnostics.push(warning.help(
-            "add the --header or the -D that is missing, or say with --exclude that this is meant",
+            "add the --header or the -D that is missing; if it is no part of the API, name it with --exclude",
         ));
     }
     Ok(api)

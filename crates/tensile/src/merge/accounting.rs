@@ -57,7 +57,7 @@ impl Accounting<'_> {
             }
             let message = match scan.first_marker {
                 None => format!(
-                    "the merge would lose this file, which is named like the pair `{}` but is no kernel file",
+                    "this is no kernel file, and the merge would lose it, as it has the name of the pair `{}`",
                     file.pair.stem
                 ),
                 Some(_) => {

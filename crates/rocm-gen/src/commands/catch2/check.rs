@@ -10,10 +10,12 @@ use rocm_gen_parse::words::counted;
 use rocm_gen_parse::{Diagnostic, Shown};
 
 use super::common::contents;
+use crate::help::brief;
 use crate::writing::Tracking;
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
+#[command(mut_args(brief(&["configs", "sources", "fix", "require_reason", "strict"])))]
 pub(super) struct Check {
     /// The folder with definitions.yaml and the groups
     configs: PathBuf,

@@ -16,6 +16,7 @@ use rocm_gen_catch2::{
 use self::check::Check;
 use self::common::{FormatName, contents};
 use self::search::{Diff, Explain, List};
+use crate::help::brief;
 use crate::session::start_threads;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
@@ -26,8 +27,10 @@ pub(super) const ABOUT: &str = "Turn the YAML configuration of hip-tests into Ca
 #[derive(Debug, Parser)]
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command(after_help = "Example:
-  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh")]
+#[command(after_help = "Examples:
+  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh
+  rocm-gen catch2 configs amd linux 'gfx90a;gfx942' build/test_config.hh --format tagged")]
+#[command(mut_args(brief(&[])))]
 pub struct Catch2 {
     #[command(subcommand)]
     subcommand: Option<Catch2Command>,

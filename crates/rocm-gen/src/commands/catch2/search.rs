@@ -11,6 +11,7 @@ use rocm_gen_catch2::{
 use rocm_gen_parse::{Diagnostics, Failed, Tree};
 
 use super::common::FormatName;
+use crate::help::brief;
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
@@ -28,6 +29,7 @@ pub(super) struct Explain {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_args(brief(&["configs", "target", "enabled", "group", "level", "summary", "json"])))]
 pub(super) struct List {
     /// The folder with definitions.yaml and the groups
     configs: PathBuf,

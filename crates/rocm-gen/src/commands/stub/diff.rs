@@ -10,6 +10,7 @@ use rocm_gen_parse::words::{counted, first_few};
 use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, Source, Tree};
 
 use super::reading::{Reading, read_api};
+use crate::help::brief;
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
@@ -17,6 +18,7 @@ use crate::{Failure, Session};
 #[command(after_help = "Example:
   rocm-gen stub --header include/tiny/tiny.h --mode abi --output abi.yaml
   rocm-gen stub diff abi.yaml --header include/tiny/tiny.h")]
+#[command(mut_args(brief(&["old", "new", "since", "accept", "header"])))]
 pub(super) struct Diff {
     /// The baseline that programs were built against, from --mode abi
     #[arg(required_unless_present = "since")]
@@ -80,7 +82,7 @@ impl Diff {
         let error = Diagnostic::error(format!(
             "{count} may break a program that was built against {old_name}"
         ));
-        Err(error.help("if that is meant, raise the SONAME and compare with the new version, or use --accept").into())
+        Err(error.help("if you mean to break the ABI, raise the SONAME; to let a known break pass, use --accept").into())
     }
 
     fn since_baseline(

@@ -24,22 +24,33 @@ use self::mode::{Mode, ModeOptions};
 pub(crate) use self::reading::respell_compiler_flag;
 use self::reading::{Reading, read_api};
 use self::verify::Verify;
+use crate::help::brief;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
 pub(super) const ABOUT: &str =
     "Stub a C API from its header: a complete library, a lazy loader, or a check of either";
 
+const EXAMPLES: &str = "\
+Examples:
+  rocm-gen stub --header api.h --mode stub --all -o stub.c            # Each function fails
+  rocm-gen stub --header api.h --mode loader --library api.so -o l.c  # Opens it at first use
+  rocm-gen stub --header api.h --mode coverage -o coverage.c          # Links if none is missing
+  rocm-gen stub --header api.h --mode strings -o names.h              # Names each status
+  rocm-gen stub --header api.h --mode version-script -o api.map       # Exports, for ELF
+  rocm-gen stub --header api.h --mode def -o api.def                  # Exports, for Windows
+  rocm-gen stub --header api.h --mode abi -o abi.yaml                 # A baseline for `diff`";
+
 /// The options of `rocm-gen stub`.
 #[derive(Debug, Parser)]
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command(after_help = "Example:
-  rocm-gen stub --header include/tiny/tiny.h --mode stub --output build/stub.c")]
+#[command(after_help = EXAMPLES)]
+#[command(mut_args(brief(&[])))]
 pub struct Stub {
     #[command(subcommand)]
     subcommand: Option<StubCommand>,
-    /// The file to write; a source is C if its name ends in .c, and else C++
+    /// The file to write. A source is C if its name ends in .c, and otherwise C++
     #[arg(long, short, required = true, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -63,11 +74,12 @@ enum StubCommand {
 
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  rocm-gen stub list --header include/tiny/tiny.h --json")]
+#[command(mut_args(brief(&["json", "header", "api", "prefix", "exclude", "include_dir", "define"])))]
 struct List {
     /// Print JSON, with each signature, its place, and what a stub does and why
     #[arg(long)]
     json: bool,
-    /// As for --mode stub
+    /// Make the function NAME, or each that returns the type NAME, return EXPR
     #[arg(long, value_name = "NAME=EXPR")]
     returns: Vec<Returns>,
     /// Changes nothing: the list always has the whole API
@@ -119,7 +131,7 @@ struct Generated {
 impl Stub {
     fn generate(&self, output: &Path, arena: &Arena, session: &mut Session) -> Result<(), Failure> {
         let diagnostics = &mut session.diagnostics;
-        let mode = self.mode.mode(diagnostics)?;
+        let mode = self.mode.mode(output, diagnostics)?;
         let mut request = self.reading.request(Some(output))?;
         self.mode.complete(&mut request);
         let language = language_of(output).or(request.flags.language()).unwrap_or(Language::Cxx);

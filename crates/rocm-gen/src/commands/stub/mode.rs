@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rocm_gen_api::{Request, Returns, Wanted};
-use rocm_gen_parse::{Diagnostic, Diagnostics};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
 use rocm_gen_stub::Coverage;
 
 use crate::Failure;
@@ -36,37 +36,43 @@ enum Definer {
 /// The options of all modes, as the command line takes them.
 #[derive(Args, Debug)]
 pub(super) struct ModeOptions {
-    /// What to write
-    #[arg(long, value_enum, default_value = "coverage")]
-    mode: ModeName,
-    /// Make a stub define every function and variable, not just those that return a status
-    #[arg(long)]
+    /// What to write [default: coverage, if the output is a source]
+    #[arg(long, value_enum)]
+    mode: Option<ModeName>,
+
+    /// Define every function and variable, and not only the functions that return a status
+    #[arg(long, help_heading = "For --mode stub")]
     all: bool,
-    /// Make the function NAME, or each that returns the type NAME, return the expression EXPR
-    #[arg(long, value_name = "NAME=EXPR")]
-    returns: Vec<Returns>,
-    /// Make a stub say once, on stderr, that it is one
-    #[arg(long)]
+    /// Say once, on stderr, that the library is a stub
+    #[arg(long, help_heading = "For --mode stub")]
     announce: bool,
-    /// Let a stub do without the header where it can, which compiles faster
-    #[arg(long)]
+    /// Do without the header where that is possible, which compiles faster
+    #[arg(long, help_heading = "For --mode stub")]
     self_contained: bool,
-    /// For a loader, the library to open (several are tried in turn); for a version script, the
-    /// same as --versions-from
-    #[arg(long, value_name = "NAME")]
+
+    /// The library to open. Several are tried in turn. For a version script, this is another name
+    /// of --versions-from
+    #[arg(long, value_name = "NAME", help_heading = "For --mode loader")]
     library: Vec<String>,
-    /// Hide a loader's symbols inside the library or program that it is linked into
-    #[arg(long)]
+    /// Hide the loader's symbols inside the library or program that it is linked into
+    #[arg(long, help_heading = "For --mode loader")]
     private: bool,
-    /// Stand in for this built library: take its symbol versions, and leave out what it lacks
-    #[arg(long, value_name = "PATH")]
-    versions_from: Option<PathBuf>,
-    /// For def, list only what this mode defines with the same --all and --returns
-    #[arg(long, value_enum, value_name = "MODE")]
-    defined_by: Option<Definer>,
-    /// For strings, an enum to name instead of the status type
-    #[arg(long = "enum", value_name = "TYPE")]
+
+    /// Make the function NAME, or each that returns the type NAME, return EXPR
+    #[arg(long, value_name = "NAME=EXPR", help_heading = "For --mode stub and loader")]
+    returns: Vec<Returns>,
+
+    /// An enum to name, in place of the status type
+    #[arg(long = "enum", value_name = "TYPE", help_heading = "For --mode strings")]
     enums: Vec<String>,
+
+    /// List only what this mode defines. Pass the --all and --returns that it was given
+    #[arg(long, value_enum, value_name = "MODE", help_heading = "For --mode def")]
+    defined_by: Option<Definer>,
+
+    /// Stand in for this built library: take its symbol versions, and leave out what it lacks
+    #[arg(long, value_name = "PATH", help_heading = "For every mode but strings and abi")]
+    versions_from: Option<PathBuf>,
 }
 
 /// A mode, with the options that apply to it.
@@ -80,13 +86,44 @@ pub(super) enum Mode<'o> {
     Abi,
 }
 
+/// The default mode writes a program, so the output has to be named like a source, or like a stream.
+fn refuse_other_than_source(output: &Path) -> Result<(), Failure> {
+    const SOURCES: [&str; 7] = ["c", "cc", "cpp", "cxx", "c++", "hip", "cu"];
+    let name = folder::name(output).to_lowercase();
+    let extensions: Vec<&str> = name.split('.').skip(1).collect();
+    if extensions.is_empty() || extensions.iter().any(|extension| SOURCES.contains(extension)) {
+        return Ok(());
+    }
+    let help = match extensions.last().copied() {
+        Some("map" | "ver" | "version" | "lds") => {
+            "for a version script, pass --mode version-script"
+        }
+        Some("def") => "for Windows' export list, pass --mode def",
+        Some("yaml" | "yml") => "for an ABI baseline, pass --mode abi",
+        Some("h" | "hh" | "hpp") => "for the names of an enum's values, pass --mode strings",
+        _ => "pass --mode coverage for that program, or see `rocm-gen stub -h` for the other modes",
+    };
+    let message = format!(
+        "--mode is missing, and the default would write a C++ program to {}",
+        output.shown()
+    );
+    Err(Failure::Usage(Diagnostic::error(message).help(help)))
+}
+
 impl ModeOptions {
+    fn name(&self) -> ModeName {
+        self.mode.unwrap_or(ModeName::Coverage)
+    }
+
     /// The chosen mode.
-    pub fn mode(&self, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Failure> {
+    pub fn mode(&self, output: &Path, diagnostics: &mut Diagnostics) -> Result<Mode<'_>, Failure> {
+        if self.mode.is_none() {
+            refuse_other_than_source(output)?;
+        }
         self.refuse_misplaced_options()?;
         self.warn_of_idle_options(diagnostics);
         let stub_coverage = if self.all { Coverage::All } else { Coverage::StatusOnly };
-        Ok(match self.mode {
+        Ok(match self.name() {
             ModeName::Coverage => Mode::Coverage,
             ModeName::Stub => Mode::Stub {
                 coverage: stub_coverage,
@@ -110,7 +147,7 @@ impl ModeOptions {
 
     /// The built library to stand in for. `base` is the folder that a manifest's paths start from.
     pub fn real_library(&self, base: &Path) -> Option<PathBuf> {
-        match self.mode {
+        match self.name() {
             ModeName::Strings | ModeName::Abi => None,
             ModeName::VersionScript if self.versions_from.is_none() => {
                 Some(base.join(self.library.first()?))
@@ -121,13 +158,13 @@ impl ModeOptions {
 
     /// Adds what the mode needs to have resolved in the headers.
     pub fn complete(&self, request: &mut Request) {
-        if self.defining_modes().contains(&self.mode) {
+        if self.defining_modes().contains(&self.name()) {
             request.returns.clone_from(&self.returns);
         }
-        if self.mode == ModeName::Abi {
+        if self.name() == ModeName::Abi {
             request.wanted = Wanted::Everything;
         }
-        if self.mode == ModeName::Strings {
+        if self.name() == ModeName::Strings {
             request.wanted = Wanted::Types;
             request.enums.clone_from(&self.enums);
             if request.enums.is_empty() {
@@ -143,7 +180,7 @@ impl ModeOptions {
     }
 
     fn refuse_misplaced_options(&self) -> Result<(), Failure> {
-        let mistake = match (self.mode, self.library.len()) {
+        let mistake = match (self.name(), self.library.len()) {
             (ModeName::Loader, 0) => {
                 "--mode loader needs --library, the name of the library to open"
             }
@@ -164,7 +201,7 @@ impl ModeOptions {
         use ModeName::{Coverage, Def, Loader, Stub, VersionScript};
         let mut idle = Vec::new();
         let mut check = |option, is_given: bool, modes: &[ModeName]| {
-            if is_given && !modes.contains(&self.mode) {
+            if is_given && !modes.contains(&self.name()) {
                 idle.push(option);
             }
         };
@@ -180,7 +217,7 @@ impl ModeOptions {
             self.versions_from.is_some(),
             &[Coverage, Stub, Loader, VersionScript, Def],
         );
-        if let Some(mode) = self.mode.to_possible_value()
+        if let Some(mode) = self.name().to_possible_value()
             && !idle.is_empty()
         {
             diagnostics.push(Diagnostic::warning(format!(

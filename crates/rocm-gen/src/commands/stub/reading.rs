@@ -26,7 +26,7 @@ pub(super) struct Reading {
     /// Select the functions whose names start like this
     #[arg(long, value_delimiter = ',')]
     prefix: Vec<String>,
-    /// Leave out the functions in whose names this finds a match
+    /// Leave out each name in which REGEX finds a match
     #[arg(long, value_name = "REGEX")]
     exclude: Vec<Regex>,
     /// The type that reports success or failure [default: inferred from the API's enums]
@@ -39,7 +39,7 @@ pub(super) struct Reading {
     /// the include path, else the file name]
     #[arg(long, value_name = "NAME")]
     include: Vec<String>,
-    /// C++ callers wrap the header in `extern "C"`
+    /// Say that C++ callers wrap the header in `extern "C"`
     #[arg(long)]
     extern_c: bool,
     #[command(flatten)]
@@ -52,22 +52,22 @@ struct Compiling {
     /// Search this folder for includes
     #[arg(long, short = 'I', value_name = "DIR")]
     include_dir: Vec<PathBuf>,
-    /// The compiler's -iquote, which may be spelt so too, as may the next four
+    /// Search this folder for includes in quotes. Also spelt -iquote
     #[arg(long, value_name = "DIR")]
     iquote: Vec<PathBuf>,
-    /// The compiler's -isystem
+    /// Search this folder for system headers. Also spelt -isystem
     #[arg(long, value_name = "DIR")]
     isystem: Vec<PathBuf>,
-    /// The compiler's -idirafter
+    /// Search this folder last. Also spelt -idirafter
     #[arg(long, value_name = "DIR")]
     idirafter: Vec<PathBuf>,
-    /// The compiler's -include
+    /// Include this file first. Also spelt -include
     #[arg(long, value_name = "FILE")]
     force_include: Vec<PathBuf>,
-    /// The compiler's -std, which counts for its own language [default: gnu17 and gnu++17]
+    /// The standard of C or of C++. Also spelt -std [default: gnu17 and gnu++17]
     #[arg(long, value_name = "STANDARD")]
     std: Option<Standard>,
-    /// The compiler's -O
+    /// The level of optimization, which some headers test
     #[arg(long, short = 'O', value_name = "LEVEL")]
     optimize: Option<String>,
     /// Any other flag of the compiler, such as -mavx2
@@ -81,10 +81,10 @@ struct Compiling {
     /// Read it for this machine [default: the compiler's, else this one]
     #[arg(long, value_name = "TRIPLE")]
     target: Option<Triple>,
-    /// First take the compiler flags in this file, which has one a line
+    /// Take compiler flags from this file, one on each line. Other options come after them
     #[arg(long, value_name = "FILE")]
     flags_file: Option<PathBuf>,
-    /// First take the compiler and the flags of a command in this compile_commands.json
+    /// Take the compiler and its flags from this compile_commands.json
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
     /// Choose the first command that holds this text [default: the one that compiles the output]

@@ -9,12 +9,14 @@ use rocm_gen_parse::{Shown, Source};
 use rocm_gen_stub::{Library, render};
 
 use super::reading::{Reading, read_api};
+use crate::help::brief;
 use crate::{Failure, Session};
 
 #[derive(Args, Debug)]
 #[command(group(ArgGroup::new("subject").required(true).multiple(true)))]
 #[command(after_help = "Example:
   rocm-gen stub verify --header include/tiny/tiny.h --library build/libtiny.so")]
+#[command(mut_args(brief(&["library", "exports", "header", "api"])))]
 pub(super) struct Verify {
     /// The ELF or PE library, or the static archive
     #[arg(long, value_name = "PATH", group = "subject")]

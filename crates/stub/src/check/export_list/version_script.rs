@@ -69,7 +69,7 @@ impl<'s> ExportList<'s> for VersionScript<'s> {
                 .filter(|entry| entry.has_pattern_for(declared))
                 .min_by_key(|entry| (entry.name == "*", !entry.is_global))?,
         };
-        if deciding.is_global { None } else { Some("left local by") }
+        if deciding.is_global { None } else { Some("not exported by") }
     }
 
     fn idle_entries(&self, declared: &[Declared<'_>]) -> Vec<Span<'s>> {
