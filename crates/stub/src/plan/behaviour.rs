@@ -117,6 +117,8 @@ pub(crate) struct Planner<'p, 'a> {
     api: &'p Api<'a>,
     arena: &'a Arena,
     pub statuses: Statuses<'a>,
+    /// The member of the main status type that says so.
+    not_supported: Option<Value<'a>>,
     /// Whether an integer that is no status may be zero, since it is known how the API fails.
     trusts_zero: bool,
     /// Whether a function's inline definition can serve, as it does in a stub.
@@ -126,7 +128,9 @@ pub(crate) struct Planner<'p, 'a> {
 impl<'p, 'a> Planner<'p, 'a> {
     pub fn new(api: &'p Api<'a>, uses_inline: bool, arena: &'a Arena) -> Result<Self, Diagnostic> {
         let trusts_zero = api.given.status_type.is_some() || api.preset.is_some();
-        Ok(Self { api, arena, statuses: Statuses::new(api, arena)?, trusts_zero, uses_inline })
+        let statuses = Statuses::new(api, arena)?;
+        let not_supported = statuses.main.and_then(|main| main.not_supported(arena));
+        Ok(Self { api, arena, statuses, not_supported, trusts_zero, uses_inline })
     }
 
     pub fn plan(
@@ -153,12 +157,11 @@ impl<'p, 'a> Planner<'p, 'a> {
         let mut behaviour = Behaviour {
             stores: Vec::new(),
             outcome,
-            if_lacking: match status {
-                // The preset's value says that there is no GPU.
-                Some(status) if reason == Reason::Status(Origin::Preset) => {
-                    status.not_supported(self.arena)
-                }
-                _ => None,
+            // The preset's value says that there is no GPU.
+            if_lacking: if reason == Reason::Status(Origin::Preset) {
+                self.not_supported
+            } else {
+                None
             },
             reason,
             sets_errno,
