@@ -19,7 +19,7 @@ pub(crate) struct Behaviour<'a> {
     pub stores: Vec<Store<'a>>,
     pub outcome: Outcome<'a>,
     /// What a loader returns instead if the library is there, and only lacks this function.
-    pub if_lacking: Option<Value<'a>>,
+    pub if_lacking: Option<&'a Value<'a>>,
     pub reason: Reason,
     /// Whether it fails by a negative integer or a null pointer, after which callers read `errno`.
     pub sets_errno: bool,
@@ -54,8 +54,8 @@ pub(crate) enum Outcome<'a> {
     /// Stores that name through its second parameter. It succeeds if the status has one.
     StoreStatusName {
         status: &'a Enum<'a>,
-        success: Value<'a>,
-        failure: Value<'a>,
+        success: &'a Value<'a>,
+        failure: &'a Value<'a>,
     },
     /// Runs statements of the preset.
     Run(&'a str),
@@ -118,7 +118,7 @@ pub(crate) struct Planner<'p, 'a> {
     arena: &'a Arena,
     pub statuses: Statuses<'a>,
     /// The member of the main status type that says so.
-    not_supported: Option<Value<'a>>,
+    not_supported: Option<&'a Value<'a>>,
     /// Whether an integer that is no status may be zero, since it is known how the API fails.
     trusts_zero: bool,
     /// Whether a function's inline definition can serve, as it does in a stub.
@@ -129,7 +129,10 @@ impl<'p, 'a> Planner<'p, 'a> {
     pub fn new(api: &'p Api<'a>, uses_inline: bool, arena: &'a Arena) -> Result<Self, Diagnostic> {
         let trusts_zero = api.given.status_type.is_some() || api.preset.is_some();
         let statuses = Statuses::new(api, arena)?;
-        let not_supported = statuses.main.and_then(|main| main.not_supported(arena));
+        let not_supported = statuses
+            .main
+            .and_then(|main| main.not_supported(arena))
+            .map(|value| &*arena.keep(value));
         Ok(Self { api, arena, statuses, not_supported, trusts_zero, uses_inline })
     }
 
@@ -272,8 +275,8 @@ impl<'p, 'a> Planner<'p, 'a> {
                     by_name.or(members.clone().position(|member| member.value == Some(0)))?;
                 Some(Outcome::StoreStatusName {
                     status,
-                    success: Value::of_member(status, success, self.arena),
-                    failure: failure?,
+                    success: self.arena.keep(Value::of_member(status, success, self.arena)),
+                    failure: self.arena.keep(failure?),
                 })
             }
             _ => None,

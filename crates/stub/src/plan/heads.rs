@@ -150,13 +150,15 @@ impl<'p, 'a> Heads<'p, 'a> {
         symbol: &Symbol<'a>,
         written: &[usize],
     ) -> Option<&'a Signature<'a>> {
-        let signature = match self.own_type(symbol) {
+        let own_type = self.own_type(symbol);
+        let signature = match own_type {
             Some(ty) => ty.as_function()?,
             None => self.arena.keep(self.lowering.signature(symbol.signature()?, written)?),
         };
         let is_usable = |parameter: &Parameter<'a>| match parameter.name {
             Some(name) if self.has_headers() && self.api.headers.macros.contains(name) => false,
-            Some(name) => self.language == Language::C || !is_keyword(name),
+            // Only a name from the C reading can be a keyword of C++.
+            Some(name) => own_type.is_some() || self.language == Language::C || !is_keyword(name),
             None => false,
         };
         if signature.parameters.iter().all(is_usable) {

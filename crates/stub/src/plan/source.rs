@@ -212,14 +212,18 @@ impl<'a> Writer<'_, 'a> {
             let target = signature.parameters.get(store.parameter)?.ty.pointee()?;
             store.value.text = self.spell(store.value, target, head)?;
         }
+        let as_result = |value: &'a Value<'a>| -> Option<&'a Value<'a>> {
+            let text = self.spell(*value, signature.result, head)?;
+            Some(if text == value.text { value } else { self.arena.keep(Value { text, ..*value }) })
+        };
         if let Some(value) = &mut behaviour.if_lacking {
-            value.text = self.spell(*value, signature.result, head)?;
+            *value = as_result(value)?;
         }
         match &mut behaviour.outcome {
             Outcome::Return(value) => value.text = self.spell(*value, signature.result, head)?,
             Outcome::StoreStatusName { success, failure, .. } => {
-                success.text = self.spell(*success, signature.result, head)?;
-                failure.text = self.spell(*failure, signature.result, head)?;
+                *success = as_result(success)?;
+                *failure = as_result(failure)?;
             }
             Outcome::StructWith { member, value } => {
                 let mut members = signature.result.members().iter();

@@ -72,17 +72,21 @@ fn share_bodies(code: &mut Code, api: &Api<'_>, source: &SourcePlan<'_>) -> Vec<
     let mut common: Vec<CommonBody<'_>> = Vec::new();
     let mut by_text: FxHashMap<String, usize> = FxHashMap::default();
     let mut numbers = Vec::with_capacity(source.functions.len());
+    let mut key = Code::default();
     for function in &source.functions {
         if !can_be_alias(function) {
             numbers.push(None);
             continue;
         }
         let signature = function.signature.without_parameters();
-        let mut statements = Code::default();
-        bodies::statements(&mut statements, function, language);
-        let key = signature.result.spelling(language) + statements.as_str();
-        let number = *by_text.entry(key).or_insert(common.len());
+        key.clear();
+        key.push(&signature.result.spelling(language));
+        bodies::statements(&mut key, function, language);
+        let number = by_text.get(key.as_str()).copied().unwrap_or(common.len());
         if number == common.len() {
+            by_text.insert(key.as_str().to_owned(), number);
+            let mut statements = Code::default();
+            bodies::statements(&mut statements, function, language);
             common.push(CommonBody { statements, signature, users: 0 });
         }
         common[number].users += 1;

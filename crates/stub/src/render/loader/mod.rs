@@ -132,7 +132,7 @@ fn fallbacks(code: &mut Code, source: &SourcePlan<'_>) -> Vec<usize> {
         let mut without_function = without_library;
         if let Some(value) = function.behaviour.if_lacking {
             let mut lacking = function.clone();
-            lacking.behaviour.outcome = Outcome::Return(value);
+            lacking.behaviour.outcome = Outcome::Return(*value);
             without_function = define_fallback(code, &lacking, language, &mut defined);
         }
         let text = format!(" ROCM_GEN_FALLBACK({without_library}, {without_function})");
