@@ -14,58 +14,74 @@ pub fn page(path: &str) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
 }
 
-#[test]
-fn the_commands_of_each_page_work_in_the_example() {
-    for commands in commands_by_page() {
-        let project = Project::example();
-        for script in commands {
-            project.ok(&script);
+/// Runs the `console` blocks of a page in the example, and returns how many commands they have.
+///
+/// Each command follows `$ `, and has what it prints below it. `...` stands for any text.
+pub fn check_page(path: &str, can_run: fn(&str) -> bool) -> usize {
+    let (project, page) = (Project::example(), page(path));
+    project.ok(
+        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start",
+    );
+    let mut count = 0;
+    for block in blocks(&page, "console") {
+        for step in format!("\n{block}").split("\n$ ").skip(1) {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            if !can_run(command) {
+                continue;
+            }
+            let printed = project.run(&format!("exec 2>&1; {command}")).stdout;
+            let pattern = regex::escape(shown.trim_end()).replace("\\.\\.\\.", "(?s:.*)");
+            let is_shown =
+                regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(printed.trim_end());
+            assert!(is_shown, "{path}: `{command}` prints:\n{printed}");
+            count += 1;
         }
     }
+    count
 }
 
-/// A `console` block has commands after `$ `, each with what it prints. `...` stands for any lines.
+fn all_pages() -> Vec<String> {
+    let list = format!("cd '{}'; ls *.md docs/*.md", repository().display());
+    Project::new().ok(&list).lines().map(str::to_owned).collect()
+}
+
 #[test]
 #[ignore = "needs cargo xtask test"]
 fn the_commands_of_each_page_print_what_it_shows() {
-    let commit =
-        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start";
-    for path in [
-        "docs/abi.md",
-        "docs/catch2.md",
-        "docs/headers.md",
-        "docs/loader.md",
-        "docs/stub.md",
-        "docs/tensile.md",
-    ] {
-        let (project, page) = (Project::example(), page(path));
-        project.ok(commit);
-        for block in blocks(&page, "console") {
-            for step in format!("\n{block}").split("\n$ ").skip(1) {
-                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let printed = project.run(&format!("exec 2>&1; {command}")).stdout;
-                let pattern = regex::escape(shown.trim_end()).replace("\\.\\.\\.", "(?s:.*)");
-                let is_shown = regex::Regex::new(&format!("^{pattern}$"))
-                    .unwrap()
-                    .is_match(printed.trim_end());
-                assert!(is_shown, "{path}: `{command}` prints:\n{printed}");
-            }
-        }
-    }
+    // Where the tests run for another machine, its compilers' programs start only through qemu.
+    let can_run: fn(&str) -> bool = match std::env::var_os("ROCM_GEN_TEST_PROGRAMS") {
+        Some(_) => |command| !command.contains("cmake") && !command.contains("build/demo"),
+        None => |_| true,
+    };
+    let count: usize = all_pages().iter().map(|path| check_page(path, can_run)).sum();
+    assert!(count > 50, "only {count} commands were found");
 }
 
-/// The shell blocks that use rocm-gen. The others install or test it, which CI does.
-pub fn commands_by_page() -> Vec<Vec<String>> {
-    let list = format!("cd '{}'; ls README.md docs/*.md", repository().display());
-    let mut pages = Vec::new();
-    for path in Project::new().ok(&list).lines() {
-        let mut commands: Vec<String> =
-            blocks(&page(path), "sh").into_iter().map(str::to_owned).collect();
-        commands.retain(|script| script.starts_with("rocm-gen"));
-        pages.push(commands);
+#[test]
+fn no_command_hides_from_that_test_and_every_link_leads_somewhere() {
+    let link = regex::Regex::new(r"\]\(([^)#]*)(?:#([^)]*))?\)").unwrap();
+    for path in all_pages() {
+        let text = page(&path);
+        assert!(blocks(&text, "sh").iter().all(|block| !block.starts_with("rocm-gen")), "{path}");
+        for found in link.captures_iter(&text) {
+            let own = repository().join(&path);
+            let file = if found[1].is_empty() { own } else { own.with_file_name(&found[1]) };
+            assert!(file.exists(), "{path}: {}", &found[0]);
+            let Some(anchor) = found.get(2) else { continue };
+            let as_anchor = |heading: &str| {
+                let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                words
+                    .replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+            };
+            let target = fs::read_to_string(file).unwrap();
+            let mut headings = target.lines().filter(|line| line.starts_with('#'));
+            assert!(
+                headings.any(|heading| as_anchor(heading) == anchor.as_str()),
+                "{path}: {}",
+                &found[0]
+            );
+        }
     }
-    assert!(pages.concat().len() >= 5, "the manual's commands are not found");
-    pages
 }
 
 #[test]

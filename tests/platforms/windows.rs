@@ -1,6 +1,6 @@
 //! The Windows build, and what mingw builds from our output, under Wine.
 
-use crate::docs::commands_by_page;
+use crate::docs::check_page;
 use crate::stub::{c_api, layouts};
 use crate::support::{Project, words};
 
@@ -23,13 +23,10 @@ fn kernels(project: &Project, file: &str) -> Vec<String> {
 #[test]
 #[ignore = "needs cargo xtask platforms"]
 fn the_commands_of_the_manual_work() {
-    for commands in commands_by_page() {
-        let project = Project::example();
-        for script in commands {
-            // No compiler runs inside Wine.
-            project
-                .ok(&script.replace(" --self-test", "").replace("\ncc ", &format!("\n{MINGW} ")));
-        }
+    // No git runs inside Wine.
+    let can_run = |command: &str| !command.contains("--since");
+    for page in ["catch2", "headers", "manifest", "migration", "opencl", "tensile"] {
+        assert!(check_page(&format!("docs/{page}.md"), can_run) > 0);
     }
 }
 

@@ -52,11 +52,7 @@ pub fn build_wheel(shell: &Shell, platform: Platform) -> anyhow::Result<PathBuf>
     let package = format!("target/wheel-data/data/{CMAKE_PACKAGE}");
     cmd!(shell, "cargo run --quiet --locked --bin rocm-gen -- cmake --quiet --output {package}")
         .run()?;
-    licences::write(
-        shell,
-        platform,
-        &shell.create_dir("target/wheel-data/data/share/doc/rocm-gen")?,
-    )?;
+    add_documents(shell, platform, Path::new("target/wheel-data/data"))?;
 
     // Cargo links the five programs side by side, where maturin would link them in turn.
     build_binaries(shell, platform, None)?;
@@ -105,9 +101,16 @@ fn fill_tree(shell: &Shell, tree: &Path, binaries: &Path) -> anyhow::Result<()> 
             )?;
         }
     }
-    let documents = shell.create_dir(tree.join("share/doc/rocm-gen"))?;
-    for file in ["README.md", "CHANGELOG.md"] {
-        shell.copy_file(file, &documents)?;
+    add_documents(shell, Platform::Host, tree)
+}
+
+/// Adds the manual with its example, and the licences.
+fn add_documents(shell: &Shell, platform: Platform, prefix: &Path) -> anyhow::Result<()> {
+    let folder = shell.create_dir(prefix.join("share/doc/rocm-gen"))?;
+    let pages = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs"];
+    // Only git knows the example's own files from those that a try has left there.
+    for file in cmd!(shell, "git ls-files {pages...}").read()?.lines() {
+        shell.write_file(folder.join(file), shell.read_binary_file(file)?)?;
     }
-    licences::write(shell, Platform::Host, &documents)
+    licences::write(shell, platform, &folder)
 }
