@@ -1,10 +1,10 @@
 //! The licences of all that is linked into the programs, and the sources that glibc's licence asks for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
@@ -101,6 +101,7 @@ fn licences_of_crates(shell: &Shell, platform: Platform) -> anyhow::Result<Strin
     let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut text = String::new();
+    let mut by_repository: BTreeMap<&str, String> = BTreeMap::new();
     for package in metadata["packages"].as_array().context("Cargo lists its packages")? {
         let field = |name: &str| package[name].as_str().unwrap_or_default();
         // Our own crates are listed with their paths, and so do not match.
@@ -115,7 +116,17 @@ fn licences_of_crates(shell: &Shell, platform: Platform) -> anyhow::Result<Strin
                 licences += &format!("{}\n\n", shell.read_file(path)?.trim_end());
             }
         }
-        ensure!(!licences.is_empty(), "the crate {title} has no licence file to pass on");
+        // A crate that is only a part of another has its licence files there.
+        let repository = field("repository");
+        if licences.is_empty() {
+            let whole = by_repository.get(repository);
+            licences = format!(
+                "See {}.",
+                whole.with_context(|| format!("the crate {title} has no licence file"))?
+            );
+        } else if !repository.is_empty() {
+            by_repository.insert(repository, title.clone());
+        }
         text += &section(&format!("{title} ({})", field("license")), &licences);
     }
     Ok(text)
