@@ -88,7 +88,7 @@ fn what_cannot_be_read_from_the_revision_is_named() {
     assert!(outcome.stdout.contains("XY_FLAG: 1 -> 2"));
     project.fails(
         &format!("git mv inc/v1 inc/v3; {SINCE} -Iinc/v3"),
-        &["the old version lacks `xy_flags.h`"],
+        &["was read without `xy_flags.h`"],
     );
 }
 
@@ -200,4 +200,18 @@ fn ctest_compares_with_a_revision_and_accepts() {
     project.run(test).exits(8, &["int -> long"]);
     accept_all(&project);
     project.ok(test);
+}
+
+#[test]
+fn a_header_of_the_library_that_is_not_found_stops_the_check() {
+    let project = Project::with(&[
+        ("repo/include/xy.h", "#include <xy/work.h>\nint xy_run(struct xy_work*);\n"),
+        ("repo/include/xy/work.h", "struct xy_work { int a; };\n"),
+    ]);
+    project.ok("cd repo; git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start");
+    project.replace("repo/include/xy/work.h", "int a;", "long a;");
+    let diff = "cd repo; rocm-gen stub diff --since HEAD --header include/xy.h";
+    project.fails(diff, &["`xy/work.h` is not found", "add -I /", "repo/include\n"]);
+    // The first folder lies outside the repository.
+    project.fails(&format!("{diff} -I .. -I include"), &["may break"]);
 }

@@ -118,7 +118,8 @@ impl Commit {
     fn name_of(&self, path: &Path) -> Option<String> {
         let parts: Vec<_> =
             path.strip_prefix(&self.top).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-        Some(parts.join("/"))
+        // Git would take `..` for a way out of the repository, and stop.
+        if parts.iter().any(|part| part == "..") { None } else { Some(parts.join("/")) }
     }
 
     /// The commit that this one records for the submodule that holds `path`.

@@ -244,7 +244,7 @@ impl Baseline {
         }
         let (listed, them) = (first_few(&names), by_number(names.len(), "it", "them"));
         Some(Diagnostic::warning(format!(
-            "the old version lacks {listed}, so nothing in {them} is compared"
+            "the old version was read without {listed}, which it includes, so nothing in {them} is compared"
         )))
     }
 
@@ -264,7 +264,10 @@ impl Baseline {
             ));
             if !self.missing_includes.is_empty() {
                 let missing: Vec<&String> = self.missing_includes.iter().collect();
-                warning = warning.help(format!("add the -I that finds {}", first_few(&missing)));
+                warning = warning.help(format!(
+                    "if a header that was not found declares it, add the -I that finds {}",
+                    first_few(&missing)
+                ));
             }
             diagnostics.push(warning);
         }

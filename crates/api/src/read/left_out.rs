@@ -1,6 +1,6 @@
 //! Says what is left out of the API, in one message for each cause.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rocm_gen_cfront::{Inclusion, Language, Mention, Unit, Unreadable};
 use rocm_gen_parse::c::Token;
@@ -35,13 +35,38 @@ pub(super) fn missing_includes(
         "is not found, so whatever it declares",
         "are not found, so whatever they declare",
     );
-    let warning =
+    let mut warning =
         first.directive.span().warning(format!("{} {rest} is left out", first_few(&names)));
-    diagnostics.push(warning.help(by_number(
-        names.len(),
-        "add its folder with -I",
-        "add their folders with -I",
-    )));
+    match missing.iter().find_map(|missing| folder_above_with(missing)) {
+        Some(folder) => {
+            warning = warning.help(format!("add -I {}", folder.shown()));
+            // It is the library's own, and a change to it would pass as no change.
+            if settings.request.wanted == Wanted::Everything {
+                warning = warning.into_error();
+            }
+        }
+        None => {
+            warning = warning.help(by_number(
+                names.len(),
+                "add its folder with -I",
+                "add their folders with -I",
+            ))
+        }
+    }
+    diagnostics.push(warning);
+}
+
+/// The folder at or just above the including header in which the include would be found.
+fn folder_above_with(missing: &Inclusion<'_>) -> Option<PathBuf> {
+    const LEVELS: usize = 3;
+    let includer = folder::real_path(missing.directive.source.path());
+    let mut folders = includer.ancestors().skip(1).take(LEVELS);
+    let found = folders.find(|folder| {
+        // A header may pass on to another of its own name.
+        let candidate = folder.join(&missing.header.name);
+        candidate != includer && candidate.is_file()
+    })?;
+    Some(found.to_owned())
 }
 
 /// Whether its name is that of an export or a version header.

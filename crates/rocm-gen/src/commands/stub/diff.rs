@@ -121,7 +121,8 @@ fn since_revision(
     let new = Baseline::of(&api)?;
     let tree = Tree::at_revision(revision, api.headers.main)?;
     // A preset may have found its header on the include path, where git need not track it.
-    tree.read(api.headers.main)?;
+    let help = "if it has moved since, write a baseline of the old headers with --mode abi";
+    tree.read(api.headers.main).map_err(|error| error.help(help))?;
     for header in request.headers.extract_if(.., |header| tree.is_newer(header)) {
         let warning = Diagnostic::warning(format!(
             "`{revision}` lacks it, so all that it declares counts as new"
@@ -155,7 +156,7 @@ fn since_revision(
     if let Some(warning) = old.missing_includes(&new) {
         return Err(warning
             .into_error()
-            .help("if its folder has moved, pass the old one with -I too")
+            .help("if it has moved or was generated, pass -I for a folder that has it")
             .into());
     }
     Ok(Versions { old, new, old_name: format!("`{revision}`") })
