@@ -16,10 +16,13 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # One check installs from this clone.
       - name: Install the tools
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
           apt-get update
           apt-get install --yes --no-install-recommends python3-pip python3-venv
           rustup component add clippy rustfmt
+          rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu
       - run: .ci/run

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::Value;
+use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
 use crate::apt;
@@ -36,13 +37,35 @@ Rust's standard library, whose licences are in RUST-LICENSES.html, and the code 
     text += &licences_of_crates(shell, platform)?;
     shell.write_file(folder.join("THIRD-PARTY-LICENSES.txt"), text)?;
     shell.copy_file("LICENSE", folder)?;
-    let rust = cmd!(shell, "rustc --print sysroot").read()?;
-    shell
-        .copy_file(
-            format!("{rust}/share/doc/rust/COPYRIGHT-library.html"),
-            folder.join("RUST-LICENSES.html"),
-        )
-        .context("a release needs a Rust from rustup, which has the licences of its library")
+    let rust = licences_of_rust(shell)
+        .context("a release needs a Rust from rustup, which has its licences")?;
+    Ok(shell.write_file(folder.join("RUST-LICENSES.html"), rust)?)
+}
+
+/// Rust's page for its library lacks the crates behind its backtraces, so those come from the page for all of Rust.
+fn licences_of_rust(shell: &Shell) -> anyhow::Result<String> {
+    const HEADING: &str = "<h3>📦 ";
+    let pages = cmd!(shell, "rustc --print sysroot").read()? + "/share/doc/rust";
+    let library = shell.read_file(format!("{pages}/COPYRIGHT-library.html"))?;
+    let all = shell.read_file(format!("{pages}/COPYRIGHT.html"))?;
+    let (start, end) = library.rsplit_once("</body>").context("the page has a body")?;
+    let mut page = start.to_owned();
+    for archive in shell.read_dir(cmd!(shell, "rustc --print target-libdir").read()?)? {
+        let file_name = archive.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name
+            .strip_suffix(".rlib")
+            .and_then(|stem| stem.strip_prefix("lib")?.split('-').next());
+        let Some(name) = name.filter(|name| !library.contains(&format!("{HEADING}{name}-"))) else {
+            continue;
+        };
+        for entry in all.split(HEADING) {
+            let version = entry.strip_prefix(name).and_then(|rest| rest.strip_prefix('-'));
+            if version.is_some_and(|version| version.starts_with(char::is_numeric)) {
+                page += &format!("{HEADING}{entry}");
+            }
+        }
+    }
+    Ok(format!("{page}</body>{end}"))
 }
 
 fn section(title: &str, text: &str) -> String {
@@ -56,8 +79,8 @@ GNU Lesser General Public License, version 2.1 or later. You may change that lib
 programs with your version, and reverse engineer them to debug it.
 
 All that this takes is in rocm-gen-{VERSION}-sources.tar.gz, which is published in the same place as
-this package: the source of that glibc, of rocm-gen, and of each crate below. Unpack it, and in its
-folder rocm-gen run:
+this package: the source of that glibc, of rocm-gen, and of each crate below. Unpack it. In its
+folder glibc, `dpkg-source -x glibc_*.dsc` unpacks the library. In its folder rocm-gen, run:
 
     RUSTFLAGS='-C target-feature=+crt-static -L FOLDER_OF_YOUR_LIBC' \\
       cargo build --release --offline --target \"$(rustc --print host-tuple)\"
@@ -110,7 +133,11 @@ fn licences_of_crates(shell: &Shell, platform: Platform) -> anyhow::Result<Strin
             continue;
         }
         let mut licences = String::new();
-        for path in shell.read_dir(Path::new(field("manifest_path")).with_file_name(""))? {
+        // Tables from Unicode have a licence of their own, further down.
+        for entry in
+            WalkDir::new(Path::new(field("manifest_path")).with_file_name("")).sort_by_file_name()
+        {
+            let path = entry?.into_path();
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
             if path.is_file() && LICENCE_FILES.iter().any(|start| name.starts_with(start)) {
                 licences += &format!("{}\n\n", shell.read_file(path)?.trim_end());

@@ -70,6 +70,10 @@ impl Platform {
             options.push("-Zbuild-std=std,panic_abort".to_owned());
             flags.push(format!("--remap-path-prefix={}=/rust", sources.display()));
         }
+        // Messages of a panic would otherwise name the builder's home.
+        if let Some(home) = shell.var_os("CARGO_HOME") {
+            flags.push(format!("--remap-path-prefix={}=/cargo", home.display()));
+        }
         let variable = format!("CARGO_TARGET_{}_LINKER", triple.replace('-', "_").to_uppercase());
         shell.set_var(variable, linker);
         shell.set_var("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
