@@ -40,7 +40,7 @@ fn usage() {
     }
     transcript.run("rocm-gen stub list --header absent.h");
     transcript.run("rocm-gen stub list --header tiny.h --prefix huge --export-macro HUGE_API");
-    for output in ["tiny.map", "tiny.def", "abi.yaml", "tiny.exports"] {
+    for output in ["tiny.map", "tiny.hip.def", "abi.yaml", "tiny.exports"] {
         transcript.run(&format!("rocm-gen stub --header tiny.h --output {output}"));
     }
     transcript.assert_snapshot("stub_usage");

@@ -12,7 +12,7 @@ use crate::help::brief;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
-pub(super) const ABOUT: &str = "Generate a header that names OpenCL's error codes and device types";
+pub(super) const ABOUT: &str = "Write a header that names OpenCL's errors and device types";
 
 /// The options of `rocm-gen opencl`.
 #[derive(Debug, Parser)]

@@ -32,9 +32,9 @@ pub struct Tensile {
 enum Action {
     /// Write all the pairs of a folder, and print the .cpp files
     #[command(after_help = "Examples:
-  rocm-gen tensile merge kernels.jsonl --output build/shards --num-merged-files 2 --assign hash
-  rocm-gen tensile merge helpers.jsonl --output build/helpers --num-merged-files 2 \\
-    --spread-helpers --ninja build/helpers/build.ninja --arch gfx942 --compiler amdclang++")]
+  rocm-gen tensile merge kernels.jsonl -o kernels --num-merged-files 2
+  rocm-gen tensile merge helpers.jsonl -o helpers --num-merged-files 2 \\
+    --spread-helpers --ninja helpers/build.ninja --arch gfx942 --compiler clang")]
     Merge(Merge),
     /// Add kernels to a pair, safely from any number of processes
     #[command(after_help = "Example:

@@ -49,8 +49,8 @@ function(_rocm_gen_warn_of_gpu gpu)
     if(NOT "$ENV{ROCM_GEN_GPU}" STREQUAL "")
       set(source "ROCM_GEN_GPU names")
     endif()
-    message("warning: ${source} `${gpu}`, which is no GPU that these tests know. Unless another GPU "
-      "is in the build, each test is skipped that any GPU of the build skips.")
+    message("warning: ${source} `${gpu}`, which is no GPU that these tests know. If the machine has no "
+      "other GPU that this build is for, a test is skipped when any of the build's GPUs skips it.")
   endif()
 endfunction()
 

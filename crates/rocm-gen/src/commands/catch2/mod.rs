@@ -21,15 +21,15 @@ use crate::session::start_threads;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
-pub(super) const ABOUT: &str = "Turn the YAML configuration of hip-tests into Catch2 headers";
+pub(super) const ABOUT: &str = "Turn the YAML of hip-tests into Catch2 headers";
 
 /// The options of `rocm-gen catch2`.
 #[derive(Debug, Parser)]
 #[command(about = ABOUT)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(after_help = "Examples:
-  rocm-gen catch2 configs amd linux gfx942 build/test_config.hh build/test_parameters.hh
-  rocm-gen catch2 configs amd linux 'gfx90a;gfx942' build/test_config.hh --format tagged")]
+  rocm-gen catch2 configs amd linux gfx942 cases.hh parameters.hh
+  rocm-gen catch2 configs amd linux 'gfx90a;gfx942' cases.hh --format tagged")]
 #[command(mut_args(brief(&[])))]
 pub struct Catch2 {
     #[command(subcommand)]
@@ -76,11 +76,11 @@ pub struct Catch2 {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 enum Catch2Command {
-    /// Report every mistake in the configuration, and where it disagrees with the sources
+    /// Report the mistakes in the YAML, and compare it with the sources
     #[command(after_help = "Example:
   rocm-gen catch2 check configs --sources tests --require-reason")]
     Check(Check),
-    /// Show where a case is defined, its levels and tags, and where and why it is skipped
+    /// Show a case, and where and why it is skipped
     #[command(after_help = "Example:\n  rocm-gen catch2 explain configs Unit_tinyScale_Large")]
     Explain(Explain),
     /// List cases, or count their skips

@@ -28,18 +28,17 @@ use crate::help::brief;
 use crate::writing::Writing;
 use crate::{Failure, Session, Task};
 
-pub(super) const ABOUT: &str =
-    "Stub a C API from its header: a complete library, a lazy loader, or a check of either";
+pub(super) const ABOUT: &str = "Stub a C API from its header, or check its ABI";
 
 const EXAMPLES: &str = "\
 Examples:
-  rocm-gen stub --header api.h --mode stub --all -o stub.c            # Each function fails
-  rocm-gen stub --header api.h --mode loader --library api.so -o l.c  # Opens it at first use
-  rocm-gen stub --header api.h --mode coverage -o coverage.c          # Links if none is missing
-  rocm-gen stub --header api.h --mode strings -o names.h              # Names each status
-  rocm-gen stub --header api.h --mode version-script -o api.map       # Exports, for ELF
-  rocm-gen stub --header api.h --mode def -o api.def                  # Exports, for Windows
-  rocm-gen stub --header api.h --mode abi -o abi.yaml                 # A baseline for `diff`";
+  rocm-gen stub --header api.h --mode stub --all -o stub.c
+  rocm-gen stub --header api.h --mode loader --library libapi.so -o loader.c
+  rocm-gen stub --header api.h --mode coverage -o coverage.c
+  rocm-gen stub --header api.h --mode strings -o names.h
+  rocm-gen stub --header api.h --mode version-script -o api.map
+  rocm-gen stub --header api.h --mode def -o api.def
+  rocm-gen stub --header api.h --mode abi -o abi.yaml";
 
 /// The options of `rocm-gen stub`.
 #[derive(Debug, Parser)]
@@ -68,7 +67,7 @@ enum StubCommand {
     List(List),
     /// Compare a built library, or an export list, with its header
     Verify(Verify),
-    /// Find the changes that may break a program which was built against earlier headers
+    /// Find the changes to a header that may break existing programs
     Diff(Diff),
 }
 

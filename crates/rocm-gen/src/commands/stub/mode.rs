@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rocm_gen_api::{Request, Returns, Wanted};
-use rocm_gen_parse::{Diagnostic, Diagnostics, Shown, folder};
+use rocm_gen_parse::{Diagnostic, Diagnostics, Shown};
 use rocm_gen_stub::Coverage;
 
 use crate::Failure;
@@ -89,18 +89,13 @@ pub(super) enum Mode<'o> {
 /// The default mode writes a program, so the output has to be named like a source, or like a stream.
 fn refuse_other_than_source(output: &Path) -> Result<(), Failure> {
     const SOURCES: [&str; 7] = ["c", "cc", "cpp", "cxx", "c++", "hip", "cu"];
-    let name = folder::name(output).to_lowercase();
-    let extensions: Vec<&str> = name.split('.').skip(1).collect();
-    if extensions.is_empty() || extensions.iter().any(|extension| SOURCES.contains(extension)) {
-        return Ok(());
-    }
-    let help = match extensions.last().copied() {
-        Some("map" | "ver" | "version" | "lds") => {
-            "for a version script, pass --mode version-script"
-        }
-        Some("def") => "for Windows' export list, pass --mode def",
-        Some("yaml" | "yml") => "for an ABI baseline, pass --mode abi",
-        Some("h" | "hh" | "hpp") => "for the names of an enum's values, pass --mode strings",
+    let Some(extension) = output.extension() else { return Ok(()) };
+    let help = match extension.to_string_lossy().to_lowercase().as_str() {
+        source if SOURCES.contains(&source) => return Ok(()),
+        "map" | "ver" | "version" | "lds" => "for a version script, pass --mode version-script",
+        "def" => "for Windows' export list, pass --mode def",
+        "yaml" | "yml" => "for an ABI baseline, pass --mode abi",
+        "h" | "hh" | "hpp" => "for the names of an enum's values, pass --mode strings",
         _ => "pass --mode coverage for that program, or see `rocm-gen stub -h` for the other modes",
     };
     let message = format!(
