@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, dependency, repository};
 
 /// The code blocks of a page that are marked with `language`.
 pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -22,6 +22,13 @@ pub fn check_page(path: &str, can_run: fn(&str) -> bool) -> usize {
     project.ok(
         "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start",
     );
+    let installed = Project::new();
+    installed.ok("rocm-gen cmake --quiet --output share/cmake/RocmGen");
+    // This build of Catch2 needs the C++ library that it came with.
+    let (own, catch2) = (installed.path("").display().to_string(), dependency("catch2"));
+    let setup = format!(
+        "exec 2>&1; export CMAKE_PREFIX_PATH={own}:{catch2} LDFLAGS='-L{catch2}/lib -Wl,-rpath,{catch2}/lib'"
+    );
     let mut count = 0;
     for block in blocks(&page, "console") {
         for step in format!("\n{block}").split("\n$ ").skip(1) {
@@ -29,7 +36,7 @@ pub fn check_page(path: &str, can_run: fn(&str) -> bool) -> usize {
             if !can_run(command) {
                 continue;
             }
-            let printed = project.run(&format!("exec 2>&1; {command}")).stdout;
+            let printed = project.run(&format!("{setup}; {command}")).stdout;
             let pattern = regex::escape(shown.trim_end()).replace("\\.\\.\\.", "(?s:.*)");
             let is_shown =
                 regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(printed.trim_end());
@@ -50,7 +57,9 @@ fn all_pages() -> Vec<String> {
 fn the_commands_of_each_page_print_what_it_shows() {
     // Where the tests run for another machine, its compilers' programs start only through qemu.
     let can_run: fn(&str) -> bool = match std::env::var_os("ROCM_GEN_TEST_PROGRAMS") {
-        Some(_) => |command| !command.contains("cmake") && !command.contains("build/demo"),
+        Some(_) => {
+            |command| !["cmake", "ctest", "build/demo"].iter().any(|word| command.contains(word))
+        }
         None => |_| true,
     };
     let count: usize = all_pages().iter().map(|path| check_page(path, can_run)).sum();
@@ -92,7 +101,7 @@ fn every_command_has_a_brief_help_with_examples_that_work() {
         let (_, examples) =
             help.split_once("Example:\n").unwrap_or_else(|| panic!("`{words}` has no example"));
         project.ok(examples);
-        let brief = project.ok(&format!("{words} -h"));
+        let brief = project.ok(&format!("COLUMNS=80 {words} -h"));
         assert!(brief.lines().count() <= 24 && brief.contains("Example"), "{brief}");
         for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
             check(project, inner, &format!("{words} {}", inner.get_name()));

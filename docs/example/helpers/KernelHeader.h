@@ -1,0 +1,2 @@
+// Stands in for the header that Tensile copies beside its kernels.
+#pragma once
