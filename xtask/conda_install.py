@@ -1,6 +1,7 @@
 """Installs one conda-forge package: conda_install.py PREFIX NAME VERSION"""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -13,3 +14,5 @@ async def main(prefix: str, name: str, version: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(*sys.argv[1:]))
+    # rattler's threads can crash a Python that is shutting down, after the install is complete.
+    os._exit(0)
