@@ -73,6 +73,7 @@ fn section(title: &str, text: &str) -> String {
 }
 
 fn glibc_notice(source: &str) -> String {
+    let description = source.replace('=', "_") + ".dsc";
     let notice = format!(
         "The programs are linked statically with the GNU C Library ({source}), which is under the
 GNU Lesser General Public License, version 2.1 or later. You may change that library, link the
@@ -80,7 +81,7 @@ programs with your version, and reverse engineer them to debug it.
 
 All that this takes is in rocm-gen-{VERSION}-sources.tar.gz, which is published in the same place as
 this package: the source of that glibc, of rocm-gen, and of each crate below. Unpack it. In its
-folder glibc, `dpkg-source -x glibc_*.dsc` unpacks the library. In its folder rocm-gen, run:
+folder glibc, `dpkg-source -x {description}` unpacks the library. In its folder rocm-gen, run:
 
     RUSTFLAGS='-C target-feature=+crt-static -L FOLDER_OF_YOUR_LIBC' \\
       cargo build --release --offline --target \"$(rustc --print host-tuple)\"
