@@ -41,7 +41,7 @@ pub struct Batch {
     absent: Vec<PathBuf>,
     products: Vec<Finished>,
     records: Vec<Finished>,
-    obsolete: Vec<Obsolete>,
+    obsolete: Vec<PathBuf>,
     reserved: Vec<PathBuf>,
     stamp: Option<PathBuf>,
     locked_folder: Option<LockedFolder>,
@@ -152,15 +152,7 @@ impl Batch {
 
     /// Adds a file that an earlier run generated and this one removes. A check fails on it.
     pub fn add_obsolete(&mut self, path: PathBuf) {
-        // Its backup goes where the next run looks for leftovers, which is not in a stale folder.
-        let has_output =
-            |folder: &&Path| self.products.iter().any(|file| file.path.starts_with(folder));
-        let beside = match path.ancestors().skip(1).find(has_output) {
-            Some(folder) => folder.join(path.file_name().unwrap_or_default()),
-            None => path.clone(),
-        };
-        let staging = self.staging_for(&beside);
-        self.obsolete.push(Obsolete { path, staging });
+        self.obsolete.push(path);
     }
 
     /// The files so far that would lose text: what is there is not how their new content starts.
@@ -244,7 +236,7 @@ impl Batch {
         }
         clashes::refuse(&claims, self.stamp.as_deref(), &self.inputs, self.mode)?;
         clashes::spare_files_in_use(&mut self.obsolete, &claims, &self.inputs);
-        for Obsolete { path, .. } in &self.obsolete {
+        for path in &self.obsolete {
             claims.push(Claim { path: path.clone(), real: real_path(path), is_overwritten: true });
         }
         Ok(claims)
@@ -277,12 +269,9 @@ impl Batch {
 
     /// A killed run has left its files in the nearest folder that existed then.
     fn clear_leftovers(&self) {
-        let mut folders = BTreeSet::new();
-        for file in self.products.iter().chain(&self.records) {
-            folders.extend(file.destination.ancestors().skip(1));
-        }
-        for folder in folders {
-            clear_leftovers(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+        let files = self.products.iter().chain(&self.records);
+        for folder in folders_above(files.map(|file| file.destination.as_path())) {
+            clear_leftovers(if folder.as_os_str().is_empty() { Path::new(".") } else { &folder });
         }
     }
 
@@ -329,12 +318,30 @@ impl Batch {
             let records = std::mem::take(&mut self.records);
             self.records = self.compare_again(records)?;
         }
+        let obsolete = self.stage_obsolete_files();
         let files: Vec<&Finished> = self.products.iter().chain(&self.records).collect();
-        let uninterrupted = commit::commit(&files, &self.obsolete, record)?;
+        let uninterrupted = commit::commit(&files, &obsolete, record)?;
         if let Some(stamp) = &self.stamp {
             touch(stamp).map_err(|error| unwritable(stamp, &error))?;
         }
         Ok(uninterrupted)
+    }
+
+    /// A backup goes where the next run looks for leftovers, which is not in a stale folder.
+    fn stage_obsolete_files(&mut self) -> Vec<Obsolete> {
+        if self.obsolete.is_empty() {
+            return Vec::new();
+        }
+        let folders = folders_above(self.products.iter().map(|file| file.path.as_path()));
+        let mut staged = Vec::new();
+        for path in self.obsolete.clone() {
+            let beside = match path.ancestors().skip(1).find(|folder| folders.contains(*folder)) {
+                Some(folder) => folder.join(path.file_name().unwrap_or_default()),
+                None => path.clone(),
+            };
+            staged.push(Obsolete { path, staging: self.staging_for(&beside) });
+        }
+        staged
     }
 
     /// Another run may have replaced a file between the first comparison and the locking.
@@ -354,7 +361,7 @@ impl Batch {
                 list += &format!("\n{}: {reason}", file.path.shown());
             }
         }
-        for Obsolete { path, .. } in &self.obsolete {
+        for path in &self.obsolete {
             list += &format!("\n{}: it is no longer generated", path.shown());
         }
         if list.is_empty() {
@@ -365,8 +372,7 @@ impl Batch {
     }
 
     fn report(&self) -> Report {
-        let removed = self.obsolete.iter().map(|file| file.path.clone()).collect();
-        let mut report = Report { removed, ..Report::default() };
+        let mut report = Report { removed: self.obsolete.clone(), ..Report::default() };
         for file in &self.products {
             report.used_stream |= matches!(file.outcome, Outcome::Streamed(_));
             if file.is_new() {
@@ -383,6 +389,14 @@ impl AsMut<Self> for Batch {
     fn as_mut(&mut self) -> &mut Self {
         self
     }
+}
+
+fn folders_above<'p>(files: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
+    let mut folders = BTreeSet::new();
+    for file in files {
+        folders.extend(file.ancestors().skip(1));
+    }
+    folders.into_iter().map(Path::to_owned).collect()
 }
 
 fn take_place_of(old: &Path, temporary: &Path) -> io::Result<()> {

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use rocm_gen_parse::folder::real_path;
 use rocm_gen_parse::{Diagnostic, Shown};
 
-use crate::commit::Obsolete;
 use crate::temporary::Temporary;
 use crate::{Mode, existing_ancestor, output_is_input};
 
@@ -89,7 +88,7 @@ fn ignores_case(folder: &Path) -> bool {
 
 /// Keeps from removal what is an input, or an output under another spelling.
 pub(crate) fn spare_files_in_use(
-    obsolete: &mut Vec<Obsolete>,
+    obsolete: &mut Vec<PathBuf>,
     claims: &[Claim],
     inputs: &[PathBuf],
 ) {
@@ -100,5 +99,5 @@ pub(crate) fn spare_files_in_use(
     for claim in claims {
         in_use.insert(real_path(&claim.path));
     }
-    obsolete.retain(|file| !in_use.contains(&real_path(&file.path)));
+    obsolete.retain(|path| !in_use.contains(&real_path(path)));
 }
