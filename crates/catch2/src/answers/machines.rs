@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rocm_gen_parse::TargetId;
 
 use crate::model::gpus::{self, platform_of};
-use crate::{Build, Case, Listed, Machine, Suite};
+use crate::{Build, Case, Listed, Machine, Suite, Target};
 
 type Names<'s> = BTreeSet<&'s str>;
 
@@ -66,7 +66,7 @@ impl<'s> SystemSkips<'s> {
         let machine = build.machine_without_gpu(known);
         let (mut by_architecture, mut others) = (Vec::new(), Vec::new());
         for Listed { case, .. } in suite.cases() {
-            if case.targets().any(|target| target.gpu.is_some() || target.needs_spirv) {
+            if case.targets().any(Target::depends_on_gpu) {
                 by_architecture.push(case);
             } else {
                 others.push(case);

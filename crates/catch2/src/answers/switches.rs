@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use crate::{Case, Description, Listed, Machine, RuleKind, Skip, Target};
+use crate::{Case, Description, Listed, Machine, Skip, Target};
 
 /// A case that stops or starts running on some machines.
 #[derive(Debug)]
@@ -74,10 +74,9 @@ impl<'c, 'm> Comparison<'c, 'm> {
     }
 
     fn switched_machines(&self) -> Vec<Switched<'c, 'm>> {
-        let is_from_only = |skip: &Skip<'_>| matches!(skip, Skip::NotAllowed(_));
         // In a header for several GPUs, one that `only` names lets the case run on the others too.
         let may_borrow = self.build.allows_several_gpus()
-            && only(self.running).any(|target| target.gpu.is_some() || target.needs_spirv);
+            && self.running.only_targets().any(Target::depends_on_gpu);
         let mut switched = Vec::new();
         for machine in self.machines {
             let mut skips = self.skips_of(self.skipped, machine);
@@ -90,8 +89,10 @@ impl<'c, 'm> Comparison<'c, 'm> {
                 let condition =
                     if is_of_wsl_header { ", only with a header for the OS wsl" } else { "" };
                 switched.push(Switched { machine, skips, condition });
-            } else if may_borrow && before.iter().all(is_from_only) {
-                skips.retain(|skip| matches!(skip, Skip::Named { target, .. } if target.gpu.is_some() || target.needs_spirv));
+            } else if may_borrow && before.iter().all(Skip::is_from_only) {
+                skips.retain(
+                    |skip| matches!(skip, Skip::Named { target, .. } if target.depends_on_gpu()),
+                );
                 switched.push(Switched {
                     machine,
                     skips,
@@ -114,7 +115,7 @@ impl<'c, 'm> Comparison<'c, 'm> {
 
     fn name_by_only(&self, machine: &Machine, switched: &BTreeSet<&str>) -> String {
         let names = |target: &Target, machine: &Machine| target.matches(machine, &machine.os);
-        let Some(target) = only(self.running).find(|target| names(target, machine)) else {
+        let Some(target) = self.running.only_targets().find(|target| names(target, machine)) else {
             return "all other targets".to_owned();
         };
         let name = name_by_target(target, machine, switched);
@@ -124,7 +125,8 @@ impl<'c, 'm> Comparison<'c, 'm> {
         if name != target.text || !self.machines.iter().any(is_kept) {
             return name;
         }
-        let kept: Vec<&str> = only(self.skipped).map(|target| target.text.as_str()).collect();
+        let kept: Vec<&str> =
+            self.skipped.only_targets().map(|target| target.text.as_str()).collect();
         format!("{name}, other than {}", kept.join(" and "))
     }
 }
@@ -142,8 +144,4 @@ fn name_by_target(target: &Target, machine: &Machine, switched: &BTreeSet<&str>)
         }
         _ => target.text.clone(),
     }
-}
-
-fn only<'c>(case: &'c Case<'_>) -> impl Iterator<Item = &'c Target> {
-    case.rules.iter().filter(|rule| rule.kind == RuleKind::Only).flat_map(|rule| &rule.targets)
 }

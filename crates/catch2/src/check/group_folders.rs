@@ -32,15 +32,19 @@ impl<'g> GroupFolders<'g> {
         Self { groups, root, start }
     }
 
+    fn folder_of(&self, source: &Path) -> Option<PathBuf> {
+        Some(self.start.join(source.parent()?.strip_prefix(self.root).ok()?))
+    }
+
     /// The name of the folder below `unit` that holds `source`.
     pub fn unit_folder_of(&self, source: &Path) -> Option<String> {
-        let folder = self.start.join(source.parent()?.strip_prefix(self.root).ok()?);
+        let folder = self.folder_of(source)?;
         let name = folder.iter().skip_while(|name| *name != "unit").nth(1)?;
         Some(name.to_str()?.to_owned())
     }
 
     pub fn group_of(&self, source: &Path) -> Option<&'g Group<'g>> {
-        let folder = self.start.join(source.parent()?.strip_prefix(self.root).ok()?);
+        let folder = self.folder_of(source)?;
         let mut names = folder.iter().map(|name| name.to_str().unwrap_or_default()).enumerate();
         while let Some((depth, name)) = names.next() {
             if name == "unit" {

@@ -163,12 +163,10 @@ fn check_letter_case(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {
 /// Reports each case that is only for targets which no build has.
 fn check_only(suite: &Suite<'_>, diagnostics: &mut Diagnostics) {
     for Listed { case, .. } in suite.cases() {
-        let only = || case.rules.iter().filter(|rule| rule.kind == RuleKind::Only);
-        let targets = || only().flat_map(|rule| &rule.targets);
-        if let Some(first) = only().next()
-            && targets().all(|target| target.doubt(&suite.declared.gpus).is_some())
+        if let Some(first) = case.rules.iter().find(|rule| rule.kind == RuleKind::Only)
+            && case.only_targets().all(|target| target.doubt(&suite.declared.gpus).is_some())
         {
-            let names: Vec<&str> = targets().map(|target| target.text.as_str()).collect();
+            let names: Vec<&str> = case.only_targets().map(|target| target.text.as_str()).collect();
             let message = format!(
                 "`{}` can run nowhere, as it is only for {}",
                 case.name.text,

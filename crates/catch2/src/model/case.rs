@@ -5,7 +5,7 @@ use rocm_gen_parse::yaml::Text;
 use rocm_gen_parse::{Diagnostic, Span};
 
 use crate::model::gpus::Gpus;
-use crate::{Rule, Target};
+use crate::{Rule, RuleKind, Target};
 
 /// The two layouts of the generated headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,5 +80,10 @@ impl<'a> Case<'a> {
     /// The targets of all its rules.
     pub(crate) fn targets(&self) -> impl Iterator<Item = &Target> {
         self.rules.iter().flat_map(|rule| &rule.targets)
+    }
+
+    /// The targets of its `only` rules.
+    pub(crate) fn only_targets(&self) -> impl Iterator<Item = &Target> {
+        self.rules.iter().filter(|rule| rule.kind == RuleKind::Only).flat_map(|rule| &rule.targets)
     }
 }

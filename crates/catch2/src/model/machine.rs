@@ -64,6 +64,10 @@ impl<'c> Skip<'c> {
             Self::Lacks(_) | Self::Tagged => None,
         }
     }
+
+    pub(crate) fn is_from_only(&self) -> bool {
+        matches!(self, Self::NotAllowed(_))
+    }
 }
 
 impl Case<'_> {
@@ -105,16 +109,15 @@ impl Case<'_> {
     ///
     /// A skip on any of them counts. But an `only` that names one of them lets the case run.
     pub fn skips_in_build(&self, machines: &[Machine]) -> Vec<Skip<'_>> {
-        let is_from_only = |skip: &Skip<'_>| matches!(skip, Skip::NotAllowed(_));
         let mut all = Vec::new();
         let mut is_allowed = false;
         for machine in machines {
             let mut skips = self.skips(machine);
-            is_allowed |= !skips.iter().any(is_from_only);
+            is_allowed |= !skips.iter().any(Skip::is_from_only);
             all.append(&mut skips);
         }
         if is_allowed {
-            all.retain(|skip| !is_from_only(skip));
+            all.retain(|skip| !skip.is_from_only());
         }
         all
     }

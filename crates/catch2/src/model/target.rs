@@ -141,6 +141,11 @@ impl Target {
             && (machine.has_asan || !self.needs_asan)
     }
 
+    /// Whether the GPU, or where its code comes from, decides if the target matches.
+    pub(crate) fn depends_on_gpu(&self) -> bool {
+        self.gpu.is_some() || self.needs_spirv
+    }
+
     /// A warning, if the target may well match nothing that was meant.
     pub(crate) fn doubt(&self, gpus: &Gpus) -> Option<Doubt> {
         let text = &self.text;
