@@ -34,7 +34,6 @@ impl Appender {
     /// Waits for the lock of the pair's folder, and finishes what a killed writer left there.
     pub fn lock(pair: Pair, waiting: &Waiting) -> Result<Self, Error> {
         let lock = Lock::acquire(&pair.folder, waiting)?;
-        lock.recover()?;
         Ok(Self { pair, lock })
     }
 

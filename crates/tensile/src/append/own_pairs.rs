@@ -1,18 +1,17 @@
 //! What an append does when files are not merged: each kernel gets a pair of its own.
 
-use std::fs;
 use std::path::Path;
 
-use rocm_gen_output::{Batch, if_present};
+use rocm_gen_output::Batch;
 use rocm_gen_parse::Diagnostics;
 use rustc_hash::FxHashSet;
 
 use super::refuse_other_layouts;
 use crate::append::holder::{Holder, other_text};
-use crate::error::At;
 use crate::format::contents::Presence;
 use crate::format::marker::Writer;
 use crate::format::pair::Side;
+use crate::format::scan::length_of;
 use crate::format::writer::FileWriter;
 use crate::kernel::Label;
 use crate::spool::Spool;
@@ -38,8 +37,7 @@ pub(super) fn add_to(
         let mut is_written = false;
         for side in Side::BOTH {
             let path = pair.path(side);
-            if if_present(fs::metadata(&path)).at(&path)?.is_none_or(|metadata| metadata.len() == 0)
-            {
+            if length_of(&path)? == 0 {
                 let text = spool.text(index, side)?;
                 let mut file = FileWriter::start(&pair, side, batch)?;
                 file.add(writer, &spool.labels[index], &text)?;

@@ -79,7 +79,6 @@ impl AppendTarget {
         })?);
 
         let lock = Lock::acquire(folder, waiting)?;
-        lock.recover()?;
         let mut batch = Batch::new(Mode::Write);
         lock.prepare(&mut batch);
         for path in pairs.iter().flat_map(Pair::paths) {

@@ -94,7 +94,6 @@ impl Merge<'_> {
         let mut spool_folder = std::env::temp_dir();
         if staged.batch.mode() == Mode::Write {
             let lock = staged.lock.insert(Lock::acquire(self.folder, self.waiting)?);
-            lock.recover()?;
             lock.prepare(&mut staged.batch);
             spool_folder = lock.temporary_folder();
         }

@@ -37,6 +37,7 @@ pub(crate) struct Lock {
 }
 
 impl Lock {
+    /// Waits for the lock, and then finishes what a killed holder has left.
     pub fn acquire(folder: &Path, waiting: &Waiting) -> Result<Self, Error> {
         let path = files::path(folder, LOCK);
         let mut new_folders = Vec::new();
@@ -53,11 +54,13 @@ impl Lock {
             Err(error) if is_read_only(&error) && folder.is_dir() && !path.exists() => None,
             outcome => Some(outcome.at(&path)?),
         };
-        Ok(Self { folder: folder.to_owned(), file, new_folders })
+        let lock = Self { folder: folder.to_owned(), file, new_folders };
+        lock.recover()?;
+        Ok(lock)
     }
 
     /// Finishes the merge or the append that was cut short, and removes what it left.
-    pub fn recover(&self) -> Result<(), Diagnostic> {
+    fn recover(&self) -> Result<(), Diagnostic> {
         renames::finish(&self.folder)?;
         journal::recover(&self.folder)?;
         clear_locked_folder(&files::folder(&self.folder));
