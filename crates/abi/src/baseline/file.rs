@@ -134,8 +134,6 @@ impl Baseline {
             let span = source.span(source.text().find(name).unwrap_or(0), 0);
             not_a_baseline(span.error(format!("not an ABI baseline: `{name}` {cause}")))
         };
-        let mut uses: Vec<&TypeRef> = self.functions.values().collect();
-        uses.extend(self.variables.values().map(|variable| &variable.ty));
         for (name, definition) in &self.types {
             let is_complete = match definition.kind {
                 Kind::Typedef | Kind::Vector => definition.ty.is_some(),
@@ -145,11 +143,10 @@ impl Baseline {
             if !is_complete {
                 return Err(error(name, "lacks its size or its type"));
             }
-            uses.extend(definition.parts());
         }
 
         let mut steps = 0;
-        let mut open: Vec<(&TypeRef, usize)> = uses.into_iter().map(|ty| (ty, 0)).collect();
+        let mut open: Vec<(&TypeRef, usize)> = self.uses().map(|ty| (ty, 0)).collect();
         while let Some((ty, depth)) = open.pop() {
             steps += 1;
             let mut visit = |part| open.push((part, depth + 1));

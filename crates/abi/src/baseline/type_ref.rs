@@ -41,6 +41,11 @@ pub(crate) struct Parameter {
     pub ty: TypeRef,
 }
 
+/// A type's name without its keyword.
+pub(crate) fn last_word(name: &str) -> &str {
+    name.rsplit(' ').next().unwrap_or(name)
+}
+
 impl TypeRef {
     /// Its name, if it is no more than that.
     pub fn name(&self) -> Option<&str> {

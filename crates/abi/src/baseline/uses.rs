@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::type_ref::TypeRef;
+use super::type_ref::{TypeRef, last_word};
 use super::{Baseline, Definition};
 
 /// Every symbol may reach every type, so only this many are remembered for each.
@@ -12,6 +12,11 @@ impl Baseline {
     fn symbols(&self) -> impl Iterator<Item = (&String, &TypeRef)> {
         let variables = self.variables.iter().map(|(symbol, variable)| (symbol, &variable.ty));
         self.functions.iter().chain(variables)
+    }
+
+    /// Every use of a type, by a symbol or by another type.
+    pub(super) fn uses(&self) -> impl Iterator<Item = &TypeRef> {
+        self.symbols().map(|(_, ty)| ty).chain(self.types.values().flat_map(Definition::parts))
     }
 
     /// For each type that a symbol reaches, the first of those that do.
@@ -54,8 +59,7 @@ impl Baseline {
     /// The types that a function or a callback takes or returns by value, and those inside them.
     pub(crate) fn passed_by_value(&self) -> FxHashSet<&str> {
         let mut open = Vec::new();
-        let in_types = self.types.values().flat_map(Definition::parts);
-        for ty in self.symbols().map(|(_, ty)| ty).chain(in_types) {
+        for ty in self.uses() {
             for function in ty.functions() {
                 open.push(&function.result);
                 for parameter in &function.parameters {
@@ -73,8 +77,7 @@ impl Baseline {
     pub(crate) fn of_fixed_size(&self) -> FxHashSet<&str> {
         let mut open: Vec<&TypeRef> =
             self.variables.values().map(|variable| &variable.ty).collect();
-        let in_types = self.types.values().flat_map(Definition::parts);
-        for ty in self.symbols().map(|(_, ty)| ty).chain(in_types) {
+        for ty in self.uses() {
             ty.walk(&mut |part| {
                 if let TypeRef::Array { element, .. } = part {
                     open.push(element);
@@ -114,9 +117,8 @@ impl Baseline {
         let mut roots = self.types_of_symbols();
         for (name, definition) in &self.types {
             // A tag follows its keyword, and the name of an anonymous enum ends in an enumerator.
-            let last_word = name.rsplit(' ').next().unwrap_or(name);
             let has_more = definition.is_anonymous && !definition.enumerators.is_empty();
-            if definition.is_own && (has_more || !is_excluded(last_word)) {
+            if definition.is_own && (has_more || !is_excluded(last_word(name))) {
                 roots.push(name);
             }
         }

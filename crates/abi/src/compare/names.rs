@@ -3,7 +3,7 @@
 use rocm_gen_api::words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::baseline::type_ref::TypeRef;
+use crate::baseline::type_ref::{TypeRef, last_word};
 use crate::baseline::{Definition, Member};
 use crate::word_lists::{
     MARKER_FILLERS, MARKER_WORDS, PLAIN_MARKERS, RESERVE_FILLERS, RESERVE_WORDS, SELECTOR_WORDS,
@@ -56,11 +56,6 @@ pub(super) fn is_reserved(record: &str, member: &Member) -> bool {
     says_nothing(first)
         || is_reserved_array
         || words(last_word(record)).first() == name_words.first()
-}
-
-/// A type's name without its keyword.
-fn last_word(name: &str) -> &str {
-    name.rsplit(' ').next().unwrap_or(name)
 }
 
 /// What the names of an enum have in common.
