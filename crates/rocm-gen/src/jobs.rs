@@ -50,7 +50,7 @@ fn prepare<C: Task + Sync>(jobs: &[Job<'_, C>], base: &Path) -> Vec<Session> {
     let lock_of = |index: &usize| Some(real_path(&jobs[*index].command.as_ref()?.locked_folder()?));
     let (mut locking, others): (Vec<usize>, Vec<usize>) =
         (0..jobs.len()).partition(|index| lock_of(index).is_some());
-    locking.sort_by_key(lock_of);
+    locking.sort_by_cached_key(lock_of);
     let (mut sessions, more): (Vec<_>, Vec<_>) = rayon::join(
         || locking.into_iter().map(prepare_one).collect(),
         || others.into_par_iter().with_max_len(1).map(prepare_one).collect(),
