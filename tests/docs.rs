@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, dependency, repository};
+use crate::support::{COMMIT, FIND_LLD, Project, dependency, repository};
 
 /// The code blocks of a page that are marked with `language`.
 pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -19,9 +19,7 @@ pub fn page(path: &str) -> String {
 /// Each command follows `$ `, and has what it prints below it. `...` stands for any text.
 pub fn check_page(path: &str, can_run: fn(&str) -> bool) -> usize {
     let (project, page) = (Project::example(), page(path));
-    project.ok(
-        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start",
-    );
+    project.ok(COMMIT);
     let installed = Project::new();
     installed.ok("rocm-gen cmake --quiet --output share/cmake/RocmGen");
     // This build of Catch2 needs the C++ library that it came with.
@@ -167,8 +165,8 @@ append_helpers([Helper()], {"MergeFiles": True, "NumMergedFiles": 1}, ".", ["Ker
     project.write("build.py", blocks(&page("docs/migration.md"), "python").concat() + caller);
     project.ok("mv host/KernelHeader.h .");
     for (value, compiles) in [(1, 2), (1, 0), (2, 2)] {
-        let flags = "-I$PWD/host -B$(rustc --print target-libdir)/../bin/gcc-ld";
-        let log = project.ok(&format!("sleep 0.05; python3 build.py {value} {flags}"));
+        let log =
+            project.ok(&format!("sleep 0.05; python3 build.py {value} -I$PWD/host {FIND_LLD}"));
         assert_eq!(log.matches("Compiling").count(), compiles);
         assert!(project.read("Kernels.cpp").contains(&format!("*p = {value};")));
     }

@@ -8,6 +8,13 @@ use std::{env, fs};
 
 pub const STRICT: &str = "-Wall -Wextra -Werror";
 
+/// Commits all that is in the current folder, in a new repository if need be.
+pub const COMMIT: &str =
+    "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Step";
+
+/// Lets a compiler find the lld that comes with Rust, since the system may have none.
+pub const FIND_LLD: &str = "-B$(rustc --print target-libdir)/../bin/gcc-ld";
+
 /// No script of a test takes longer, in seconds. One that does exits with 124.
 const DEADLINE: &str = "200";
 

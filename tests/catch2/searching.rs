@@ -1,7 +1,7 @@
 //! `explain`, `list` and `diff`.
 
 use super::suite;
-use crate::support::{Project, json, words};
+use crate::support::{COMMIT, Project, json, words};
 
 fn mixed() -> Project {
     let project = suite(
@@ -187,9 +187,7 @@ fn diff_since_a_revision_sees_files_come_and_go_and_settings_change() {
     let project = suite("A: *level_0");
     project.write("configs/stress.yaml", "stress: {Gone: }");
     project.append("configs/definitions.yaml", "cmd_options: {level_0: {iterations: 1}}");
-    project.ok(
-        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start",
-    );
+    project.ok(COMMIT);
     assert_eq!(
         project.ok("cd configs/unit; rocm-gen catch2 diff --since HEAD .."),
         "The same tests run.\n"

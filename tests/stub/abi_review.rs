@@ -1,10 +1,8 @@
 //! `stub diff` in a pull request: `--since`, `--accept` and `--exclude`.
 
 use super::c_api;
-use crate::support::Project;
+use crate::support::{COMMIT, Project};
 
-const COMMIT: &str =
-    "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Step";
 const SINCE: &str = "rocm-gen stub diff --since HEAD --header inc/xy.h";
 
 fn committed(declarations: &str) -> Project {
@@ -208,7 +206,7 @@ fn a_header_of_the_library_that_is_not_found_stops_the_check() {
         ("repo/include/xy.h", "#include <xy/work.h>\nint xy_run(struct xy_work*);\n"),
         ("repo/include/xy/work.h", "struct xy_work { int a; };\n"),
     ]);
-    project.ok("cd repo; git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm Start");
+    project.ok(&format!("cd repo; {COMMIT}"));
     project.replace("repo/include/xy/work.h", "int a;", "long a;");
     let diff = "cd repo; rocm-gen stub diff --since HEAD --header include/xy.h";
     project.fails(diff, &["`xy/work.h` is not found", "add -I /", "repo/include\n"]);

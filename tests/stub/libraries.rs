@@ -1,7 +1,7 @@
 //! Export lists, and the comparison with a built library.
 
-use super::{XY, api, c_api, lld};
-use crate::support::{Project, words};
+use super::{XY, api, c_api};
+use crate::support::{FIND_LLD, Project, words};
 
 fn library(source: &str, link_options: &str) -> Project {
     let project = api("API st xyA(int n);\nAPI st xyB(int n);\nAPI st xyC(int n);");
@@ -118,7 +118,9 @@ fn a_stand_in_serves_programs_that_ask_for_older_versions() {
         [("stub", "7"), ("stub --self-contained", "7"), ("loader --library $PWD/libreal.so", "1")];
     for (mode, expected) in modes {
         project.ok(&format!("rocm-gen stub {reading} --mode {mode} -o made.c"));
-        for linking in ["-O0", "-O2 -flto", &format!("{} -Wl,--no-undefined-version", lld())] {
+        for linking in
+            ["-O0", "-O2 -flto", &format!("-fuse-ld=lld {FIND_LLD} -Wl,--no-undefined-version")]
+        {
             project.ok(&format!(
                 "cc {linking} -Iinc -shared -fPIC made.c -Wl,--version-script=xy.map -o libxy.so"
             ));

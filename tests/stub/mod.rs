@@ -69,8 +69,3 @@ fn run_c(project: &Project, statements: &str, inputs: &str) -> String {
     project.write("main.c", format!("{includes}\nint main(void) {{ {statements} }}\n"));
     project.ok(&format!("cc {STRICT} -Iinc main.c {inputs} -ldl -o main; LD_LIBRARY_PATH=. ./main"))
 }
-
-/// The flags that link with the lld that comes with Rust.
-fn lld() -> &'static str {
-    "-fuse-ld=lld -B$(rustc --print target-libdir)/../bin/gcc-ld"
-}

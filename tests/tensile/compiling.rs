@@ -2,11 +2,9 @@
 
 use super::spreading::{kernel_helpers, needed_helpers};
 use super::{project, records};
-use crate::support::{Project, words};
+use crate::support::{FIND_LLD, Project, words};
 
-/// Rust brings an lld, which Clang may lack.
-const CLANG: &str = "clang++ -nogpulib -nogpuinc -O2 -I$PWD/host \
-                     -B$(rustc --print target-libdir)/../bin/gcc-ld";
+const CLANG: &str = "clang++ -nogpulib -nogpuinc -O2 -I$PWD/host";
 
 fn gpu_project() -> Project {
     let project = project("");
@@ -27,7 +25,7 @@ fn build(project: &Project, options: &str) -> usize {
     let log = project.ok(&format!(
         "sleep 0.05
          rocm-gen tensile merge in.jsonl -qo out --spread-helpers --num-merged-files 3 --assign hash \
-           --ninja out/build.ninja --arch 'gfx906;gfx90a:xnack-' --compiler \"{CLANG} {options}\"
+           --ninja out/build.ninja --arch 'gfx906;gfx90a:xnack-' --compiler \"{CLANG} {FIND_LLD} {options}\"
          ninja -C out"
     ));
     log.matches("Compiling").count()
@@ -81,7 +79,7 @@ fn a_group_is_a_code_object_of_its_own_whatever_the_folders_are_called() {
     let ninja = "ninja -C 'my ninja' -f k.ninja";
     project.ok(&format!(
         "rocm-gen tensile merge in.jsonl -o 'a b$c#d' --lazy-library-loading \
-           --ninja 'my ninja/k.ninja' --arch gfx906 --compiler \"{CLANG}\"; {ninja}"
+           --ninja 'my ninja/k.ninja' --arch gfx906 --compiler \"{CLANG} {FIND_LLD}\"; {ninja}"
     ));
     let library = "a b$c#d/library";
     let of_group = kernels_of(&project, &format!("{library}/{group}_gfx906.hsaco"));
@@ -112,7 +110,7 @@ fn cmake_builds_the_code_objects() {
         project.ok(&format!(
             "rocm-gen cmake --output package
              cmake -Werror=dev -S . -B build -G '{generator}' -DRocmGen_DIR=$PWD/package \
-               \"-DCLANG=$(echo {CLANG} | tr ' ' ';')\""
+               \"-DCLANG=$(echo {CLANG} {FIND_LLD} | tr ' ' ';')\""
         ));
         let compiles =
             || project.ok("sleep 0.05; cmake --build build").matches("Compiling").count();
