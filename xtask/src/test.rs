@@ -28,7 +28,8 @@ pub fn run(shell: &Shell, filters: &[String]) -> anyhow::Result<()> {
         .read()?;
     }
     let outcome = cmd!(shell, "cargo test --locked --workspace --no-fail-fast")
-        .args(["--", "--include-ignored"])
+        // Without capturing, the cause of a failure stands beside its name, also in a log that is cut.
+        .args(["--", "--include-ignored", "--no-capture"])
         .args(left_out)
         .args(filters)
         .run();
