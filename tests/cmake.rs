@@ -231,8 +231,12 @@ fn conditional_project(languages: &str, body: &str) -> Project {
     project
 }
 
+/// Has the C library overwrite freed memory, so that a CMake which reads it crashes on every run.
+const SPOIL_FREED_MEMORY: &str =
+    "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0";
+
 fn configure(project: &Project, options: &str) {
-    project.ok(&format!("rocm-gen cmake --output package; cmake -Werror=dev -S p -B b -DRocmGen_DIR=$PWD/package {options}"));
+    project.ok(&format!("rocm-gen cmake --output package; {SPOIL_FREED_MEMORY} cmake -Werror=dev -S p -B b -DRocmGen_DIR=$PWD/package {options}"));
 }
 
 /// Builds the project, and returns the API that `library` defines.
@@ -431,4 +435,13 @@ fn one_run_of_ninja_gives_each_configuration_its_own_api() {
     assert_eq!(built_api(&project, "Release/libtwo.so"), "xy_a xy_release");
     assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
     assert!(project.ok("cmake --build b").contains("no work to do"));
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_configuration_that_is_not_built_is_not_read() {
+    let project = conditional_project("C", "rocm_gen_stub_library(two HEADER inc/xy.h)");
+    project.append("p/inc/xy.h", "#ifdef NDEBUG\n#error only for debugging\n#endif\n");
+    configure(&project, "-G 'Ninja Multi-Config' -DCMAKE_C_COMPILER=gcc");
+    assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
 }

@@ -78,9 +78,14 @@ function(_rocm_gen_rule name)
   set(list_file "${base}-$<CONFIG>.inputs")
   file(GENERATE OUTPUT "${list_file}" CONTENT "${rule_INPUTS}\n${rule_ARGS}\n")
 
-  # Where each configuration has its own output, Ninja may make it from another one's build file.
+  set(configs "$<CONFIG>")
   if(rule_OUTPUTS MATCHES "\\$<CONFIG>")
     string(APPEND base "-$<CONFIG>")
+    # Ninja may make one configuration's output from another's build file, so each gets a rule in
+    # which it is named. $<OUTPUT_CONFIG> would do, but with a depfile it crashes CMake before 3.28.
+    if(CMAKE_CROSS_CONFIGS AND CMAKE_GENERATOR STREQUAL "Ninja Multi-Config")
+      set(configs ${CMAKE_CONFIGURATION_TYPES})
+    endif()
   endif()
 
   set(tracking "")
@@ -101,19 +106,19 @@ function(_rocm_gen_rule name)
     list(APPEND rule_INPUTS ${neighbours})
   endif()
 
-  list(APPEND rule_ARGS --quiet "--stamp=${base}.stamp")
-  if(base MATCHES "\\$<CONFIG>")
-    string(REPLACE "$<CONFIG>" "$<OUTPUT_CONFIG:$<CONFIG>>" rule_ARGS "${rule_ARGS}")
-  endif()
-  add_custom_command(
+  set(rule
     OUTPUT "${base}.stamp"
     BYPRODUCTS ${rule_OUTPUTS}
-    COMMAND RocmGen::rocm-gen ${rule_ARGS}
+    COMMAND RocmGen::rocm-gen ${rule_ARGS} --quiet "--stamp=${base}.stamp"
     ${tracking}
-    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMENT "${rule_COMMENT}"
-    COMMAND_EXPAND_LISTS VERBATIM)
+    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}")
+  foreach(config IN LISTS configs)
+    string(REPLACE "$<CONFIG>" "${config}" rule_of_config "${rule}")
+    add_custom_command(${rule_of_config}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      COMMENT "${rule_COMMENT}"
+      COMMAND_EXPAND_LISTS VERBATIM)
+  endforeach()
   add_custom_target(${name} DEPENDS "${base}.stamp")
 endfunction()
 
