@@ -63,6 +63,17 @@ fn a_header_for_c_alone_that_cxx_would_need_asks_for_a_c_output() {
 }
 
 #[test]
+fn a_header_that_only_seems_to_be_for_cxx_asks_for_its_missing_include() {
+    let project = c_api(
+        "#include <base.h>\n#if !defined(__cplusplus) && !defined(HAS_BOOL)\n#error no bool\n#endif\n\
+         xy_status xy_a(base_size size);",
+    );
+    project.write("other/base.h", "#define HAS_BOOL\ntypedef long base_size;");
+    project.fails(&format!("{STUB} -o stub.c"), &["first add the folder of `base.h` with -I"]);
+    project.ok(&format!("{STUB} -o stub.c -I other; cc -c -I inc -I other stub.c"));
+}
+
+#[test]
 fn a_header_for_cxx_alone_keeps_its_symbols_in_either_language() {
     let project = plain_c("xy_status xy_a(int n = 0);");
     assert_eq!(defined(&project, "stub.cpp"), ["_Z4xy_ai"]);

@@ -83,12 +83,17 @@ impl<'a> SourcePlan<'a> {
             Writer { api, arena, language, heads, main_status, name_tables: Vec::new() }
                 .write(definitions)
         };
-        let other_output = if language == Language::C { ".cpp" } else { ".c" };
+        // A missing header makes valid text look invalid, and leaves types unknown.
+        let step = match api.headers.missing.first() {
+            Some(missing) => format!("first add the folder of `{missing}` with -I"),
+            None if language == Language::C => "name the output .cpp".to_owned(),
+            None => "name the output .c".to_owned(),
+        };
         let prelude = match api.headers.preludes.get(language) {
             Ok(prelude) => prelude,
             Err(invalid) => {
                 return write(None).map_err(|Symbol { name, .. }| {
-                    let help = format!("`{name}` cannot be defined without the header, so name the output {other_output}");
+                    let help = format!("`{name}` cannot be defined without the header, so {step}");
                     invalid.clone().help(help)
                 });
             }
@@ -107,7 +112,7 @@ impl<'a> SourcePlan<'a> {
                 "only {} sees `{name}` with this link name, and no builtin types can stand for it",
                 language.other().name()
             ));
-            error.help(format!("name the output {other_output}, or leave it out with --exclude"))
+            error.help(format!("{step}, or leave it out with --exclude"))
         })
     }
 }
