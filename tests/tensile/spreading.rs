@@ -82,9 +82,15 @@ fn a_function_beside_a_kernel_reaches_the_other_pairs() {
 
 #[test]
 fn a_spread_folder_can_be_merged_again_and_appended_to() {
-    let project = project_with(&kernel_helpers(6));
+    let mut helpers = kernel_helpers(6);
+    helpers.push(helper("split", "inline void lent() {}\n", "__global__ void split() {}\n"));
+    let project = project_with(&helpers);
     project.ok(&format!("{MERGE} --num-merged-files 3; cp -R out first"));
     project.ok("rocm-gen tensile append in.jsonl -o out --num-merged-files 3 --kernel-file out/Kernels1.cpp");
+    project.fails(
+        "sed s/lent/other/ in.jsonl | rocm-gen tensile append - -o out --num-merged-files 3 --kernel-file out/Kernels1.cpp",
+        &["`split` is in", "with other text"],
+    );
     project.ok("diff -x .rocm-gen first out; rocm-gen tensile merge in.jsonl --output out");
     assert_eq!(words(&project.ok("ls out")), ["Kernels.cpp", "Kernels.h"]);
 }

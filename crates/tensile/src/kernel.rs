@@ -111,6 +111,11 @@ impl Kernel {
     }
 }
 
+/// The name under which a merge repeats the header of the helper `name` in every shared pair.
+pub(crate) fn repeated_header_name(name: &str) -> String {
+    format!("{name} (header)")
+}
+
 impl Label {
     /// Points `diagnostic` at the kernel's record, if it has one.
     pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {

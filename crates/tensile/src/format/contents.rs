@@ -5,7 +5,7 @@ use rocm_gen_parse::Diagnostic;
 use crate::format::marker::Writer;
 use crate::format::pair::{Both, Pair, Side};
 use crate::format::scan::{Scan, length_of, read_range};
-use crate::kernel::Label;
+use crate::kernel::{Label, repeated_header_name};
 
 /// Whether a file has a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,14 +102,18 @@ impl Contents {
         if self.source.is_none() {
             self.source = Some(Scan::read(&self.pair, Side::Source)?);
         }
-        Both::try_from_fn(|side| match self.kernels_of(side).kernels.get(name) {
-            None => Ok(Presence::Absent),
-            Some(marked)
-                if marked.digest_in(&self.pair.path(side), name)? == kernel.texts[side].digest =>
-            {
-                Ok(Presence::Same)
+        Both::try_from_fn(|side| {
+            let kernels = &self.kernels_of(side).kernels;
+            let Some(mut marked) = kernels.get(name) else { return Ok(Presence::Absent) };
+            if side == Side::Header {
+                marked = kernels.get(repeated_header_name(name).as_str()).unwrap_or(marked);
             }
-            Some(_) => Ok(Presence::Different),
+            let digest = marked.digest_in(&self.pair.path(side), name)?;
+            Ok(if digest == kernel.texts[side].digest {
+                Presence::Same
+            } else {
+                Presence::Different
+            })
         })
     }
 }

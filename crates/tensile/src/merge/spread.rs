@@ -3,7 +3,7 @@
 use rocm_gen_parse::Diagnostic;
 
 use super::definitions::{self, Defines};
-use crate::kernel::{Kernel, Kind};
+use crate::kernel::{Kernel, Kind, repeated_header_name};
 
 /// The helper as one part, or as two if its header has functions that other helpers may call.
 pub(super) fn parts_of(mut helper: Kernel) -> Result<Vec<Kernel>, Diagnostic> {
@@ -19,7 +19,7 @@ pub(super) fn parts_of(mut helper: Kernel) -> Result<Vec<Kernel>, Diagnostic> {
     }
     let name = helper.label.name;
     let mut shared =
-        Kernel::new(format!("{name} (header)"), Kind::Helper, "", helper.texts.header)?;
+        Kernel::new(repeated_header_name(&name), Kind::Helper, "", helper.texts.header)?;
     shared.label.is_for_each_pair = true;
     let mut own = Kernel::new(name, Kind::Helper, helper.texts.source, "")?;
     own.label.size = size;
