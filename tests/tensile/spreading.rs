@@ -108,3 +108,13 @@ fn a_macro_that_would_mean_something_else_stops_the_merge() {
         .fails(&merge, &["`second` changes the macro `WIDE`"]);
     project_with(&[first, tester]).ok(&merge);
 }
+
+#[test]
+fn a_kernel_that_two_helpers_define_stops_the_merge() {
+    let mut helpers = kernel_helpers(4);
+    helpers.push(helper("twin", "", "extern \"C\" __global__ void k3(int*) {}\n"));
+    let project = project_with(&helpers);
+    let cause = "`twin` defines the kernel `k3`, which `k3` has defined already";
+    project.fails(&format!("{MERGE} --num-merged-files 2"), &["in.jsonl:7:", cause]);
+    assert!(!project.has("out"));
+}

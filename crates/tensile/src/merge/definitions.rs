@@ -23,24 +23,29 @@ pub(super) enum Defines {
     Kernels,
 }
 
-/// Reads only as far as the first kernel.
-pub(super) fn of(text: &[u8]) -> Defines {
+/// What one text defines.
+pub(super) struct Definitions<'t> {
+    pub most: Defines,
+    /// Its `extern "C"` kernels outside any `#if`. No other text may define one of that name.
+    pub kernels: Vec<&'t str>,
+}
+
+pub(super) fn of(text: &[u8]) -> Definitions<'_> {
     let mut file = AllBranches::new(text);
     let mut most = Defines::NoCode;
+    let mut kernels = Vec::new();
     let mut head = Head::default();
     // Within the braces of a type, a function or a value.
     let mut depth = 0_usize;
-    while most != Defines::Kernels
-        && let Some(piece) = file.next()
-    {
+    while let Some(piece) = file.next() {
         let lexeme = match piece {
             Piece::Code(lexeme) => lexeme,
-            Piece::Directive(directive)
-                if directive.name == b"include" && includes_code(&mut file, text) =>
-            {
-                return Defines::Kernels;
+            Piece::Directive(directive) => {
+                if directive.name == b"include" && includes_code(&mut file, text) {
+                    most = Defines::Kernels;
+                }
+                continue;
             }
-            Piece::Directive(_) => continue,
         };
         let token = if lexeme.kind == Kind::String {
             "\""
@@ -55,6 +60,9 @@ pub(super) fn of(text: &[u8]) -> Defines {
             "{" if head.opens_scope() => head = Head::default(),
             "{" => {
                 most = most.max(head.with_body());
+                if file.depth() == 0 {
+                    kernels.extend(head.kernel_name());
+                }
                 depth = 1;
                 head = Head::default();
             }
@@ -63,7 +71,10 @@ pub(super) fn of(text: &[u8]) -> Defines {
         }
     }
     // What is not understood goes into one pair. If others need it, the compiler will say so.
-    if depth > 0 || !head.tokens.is_empty() { Defines::Kernels } else { most }
+    if depth > 0 || !head.tokens.is_empty() {
+        most = Defines::Kernels;
+    }
+    Definitions { most, kernels }
 }
 
 /// Whether the `#include` that `file` is at names a file of the user's that is no header.
@@ -101,6 +112,18 @@ impl<'t> Head<'t> {
     /// Whether it is `namespace N` or `extern "C"`.
     fn opens_scope(&self) -> bool {
         self.has_any(&["namespace"]) || self.tokens.ends_with(&["extern", "\""])
+    }
+
+    /// The `k` of `extern "C" __global__ void k()`.
+    fn kernel_name(&self) -> Option<&'t str> {
+        match self.tokens[..] {
+            ["extern", "\"", .., name, "(", ")"]
+                if self.has_any(KERNEL_WORDS) && !name.starts_with("__") =>
+            {
+                Some(name)
+            }
+            _ => None,
+        }
     }
 
     fn with_body(&self) -> Defines {
@@ -144,7 +167,7 @@ mod tests {
     #[track_caller]
     fn all_define(expected: Defines, texts: &[&str]) {
         for text in texts {
-            assert_eq!(of(text.as_bytes()), expected, "{text}");
+            assert_eq!(of(text.as_bytes()).most, expected, "{text}");
         }
     }
 
@@ -178,6 +201,20 @@ mod tests {
                 "inline bool operator==(A, A) { return true; }",
             ],
         );
+    }
+
+    #[test]
+    fn a_kernel_is_named_only_where_a_second_would_surely_clash() {
+        let text = r#"
+            extern "C" __global__ __launch_bounds__(64) void first(int n) { if(n) {} }
+            extern "C" __global__ void declared();
+            __global__ void overloaded(int) {}
+            #ifndef GUARD
+            extern "C" __global__ void guarded() {}
+            #endif
+            extern "C" __global__ void last() {}
+        "#;
+        assert_eq!(of(text.as_bytes()).kernels, ["first", "last"]);
     }
 
     #[test]

@@ -105,6 +105,7 @@ impl Merge<'_> {
         let mut spool = Spool::new(&spool_folder);
         let mut assigner = Assigner::new(self.layout, self.assignment, self.spreads_helpers);
         let mut macros = Macros::default();
+        let mut definers = spread::Definers::default();
         let mut writers = Writers::new(self.folder, &mut staged.batch);
         let mut findings = input.read(diagnostics, |kernel| {
             staged.kernels += 1;
@@ -112,7 +113,7 @@ impl Merge<'_> {
             match assigner.at_once(&kernel.label) {
                 Some(stem) => writers.add(stem, &kernel.label, &kernel.texts)?,
                 None if self.spreads_helpers && kernel.label.kind == Kind::Helper => {
-                    for part in spread::parts_of(kernel)? {
+                    for part in spread::parts_of(kernel, &mut definers)? {
                         macros.add(&part);
                         spool.push(part)?;
                     }

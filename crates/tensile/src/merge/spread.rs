@@ -1,19 +1,38 @@
 //! Divides a helper into what every shared pair needs, and what exactly one may have.
 
 use rocm_gen_parse::Diagnostic;
+use rustc_hash::FxHashMap;
 
 use super::definitions::{self, Defines};
 use crate::kernel::{Kernel, Kind, repeated_header_name};
 
+/// For each kernel so far, the helper that defines it.
+pub(super) type Definers = FxHashMap<String, String>;
+
 /// The helper as one part, or as two if its header has functions that other helpers may call.
-pub(super) fn parts_of(mut helper: Kernel) -> Result<Vec<Kernel>, Diagnostic> {
+pub(super) fn parts_of(
+    mut helper: Kernel,
+    definers: &mut Definers,
+) -> Result<Vec<Kernel>, Diagnostic> {
     let header = definitions::of(&helper.texts.header);
-    if header.max(definitions::of(&helper.texts.source)) != Defines::Kernels {
+    let source = definitions::of(&helper.texts.source);
+    // In one file, the compiler would say this. The link has to allow it, for the static headers' sake.
+    for kernel in header.kernels.into_iter().chain(source.kernels) {
+        let name = &helper.label.name;
+        if let Some(first) = definers.insert(kernel.to_owned(), name.clone()) {
+            let message = format!(
+                "`{name}` defines the kernel `{kernel}`, which `{first}` has defined already"
+            );
+            let error = Diagnostic::error(message).help("rename one of the kernels, or drop it");
+            return Err(helper.label.blame(error));
+        }
+    }
+    if header.most.max(source.most) != Defines::Kernels {
         helper.label.is_for_each_pair = true;
         return Ok(vec![helper]);
     }
     let size = time_to_compile(&helper.texts.source) + time_to_compile(&helper.texts.header);
-    if header != Defines::InlineFunctions {
+    if header.most != Defines::InlineFunctions {
         helper.label.size = size;
         return Ok(vec![helper]);
     }
