@@ -53,6 +53,8 @@ pub struct Symbol<'a> {
     pub cxx_link_name: Option<&'a LinkName<'a>>,
     /// Whether the header has an inline definition too.
     pub provider: Provider<'a>,
+    /// Whether the header has it exported even from a library that hides all else.
+    pub says_exported: bool,
     /// Whether it is a function that is declared never to return.
     pub is_noreturn: bool,
     /// Whether it is a variable of which each thread has its own.

@@ -43,6 +43,8 @@ pub struct Declaration<'a> {
     pub provider: Provider<'a>,
     /// Whether a watched macro stands in a declaration of it.
     pub is_marked: bool,
+    /// Whether an attribute, a pragma or an undefined export macro has a library export it.
+    pub says_exported: bool,
     /// Whether it is a function that is declared never to return.
     pub is_noreturn: bool,
     /// Whether it is a variable of which each thread has its own.

@@ -27,6 +27,7 @@ impl Baseline {
             functions: BTreeMap::new(),
             variables: BTreeMap::new(),
             source_names: BTreeMap::new(),
+            marked_exports: BTreeSet::new(),
             types: BTreeMap::new(),
             constants: BTreeMap::new(),
             incidental_macros: BTreeSet::new(),
@@ -92,6 +93,9 @@ impl Baseline {
             let key = versioned(symbol, link_name);
             if key != symbol.name {
                 self.source_names.insert(key.clone(), symbol.name.to_owned());
+            }
+            if symbol.says_exported {
+                self.marked_exports.insert(key.clone());
             }
             if let Some(signature) = symbol.signature() {
                 self.functions.insert(key, types.function(signature, symbol.name));

@@ -32,6 +32,8 @@ struct File {
     #[serde(default)]
     source_names: BTreeMap<String, String>,
     #[serde(default)]
+    marked_exports: BTreeSet<String>,
+    #[serde(default)]
     incidental_macros: BTreeSet<String>,
     #[serde(default)]
     missing_includes: BTreeSet<String>,
@@ -105,6 +107,7 @@ impl File {
             functions: self.functions,
             variables: self.variables,
             source_names: self.source_names,
+            marked_exports: self.marked_exports,
             types: self.types,
             constants,
             incidental_macros: self.incidental_macros,

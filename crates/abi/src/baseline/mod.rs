@@ -32,6 +32,8 @@ pub struct Baseline {
     pub(crate) variables: BTreeMap<String, Variable>,
     /// What the headers call each symbol that is mangled, labelled or versioned.
     pub(crate) source_names: BTreeMap<String, String>,
+    /// The symbols that the headers have exported even from a library that hides all else.
+    pub(crate) marked_exports: BTreeSet<String>,
     pub(crate) types: BTreeMap<String, Definition>,
     pub(crate) constants: BTreeMap<String, Constant>,
     /// The constants that only serve the header itself, such as include guards.

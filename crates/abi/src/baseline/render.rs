@@ -63,6 +63,7 @@ pub fn baseline(baseline: &Baseline) -> String {
         ("strings", strings),
         ("parameters", parameters),
         ("source-names", source_names),
+        ("marked-exports", items(&baseline.marked_exports)),
         ("incidental-macros", items(&baseline.incidental_macros)),
         ("missing-includes", items(&baseline.missing_includes)),
     ] {
@@ -90,6 +91,11 @@ pub(crate) fn entry(baseline: &Baseline, category: Category, name: &str) -> Stri
             write!(code, "{value}")
         }
         _ => {}
+    }
+    if matches!(category, Category::Function | Category::Variable)
+        && baseline.marked_exports.contains(name)
+    {
+        code.push(", marked for export");
     }
     code.finish()
 }

@@ -107,6 +107,7 @@ impl Baseline {
         let is_kept = |symbol: &String| !is_excluded(source_names.get(symbol).unwrap_or(symbol));
         self.functions.retain(|symbol, _| is_kept(symbol));
         self.variables.retain(|symbol, _| is_kept(symbol));
+        self.marked_exports.retain(is_kept);
         self.source_names.retain(|_, name| !is_excluded(name));
         self.constants.retain(|name, _| !is_excluded(name));
         self.incidental_macros.retain(|name| !is_excluded(name));

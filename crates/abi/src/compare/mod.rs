@@ -157,6 +157,9 @@ impl<'b> Comparer<'b> {
                 }
                 (_, Some(new)) => details.differ("type", old, new),
             }
+            if self.new.functions.contains_key(symbol) {
+                self.export_mark(symbol, &mut details);
+            }
             changes.add(Category::Function, symbol, details);
         }
         for (symbol, new) in &self.new.functions {
@@ -179,6 +182,18 @@ impl<'b> Comparer<'b> {
         }
     }
 
+    fn export_mark(&self, symbol: &str, details: &mut Details) {
+        let was_marked = self.old.marked_exports.contains(symbol);
+        let is_marked = self.new.marked_exports.contains(symbol);
+        if was_marked && !is_marked {
+            details.breaks(Detail::fact(
+                "it is no longer marked for export, so the library may hide it",
+            ));
+        } else if is_marked && !was_marked && self.old.is_whole() {
+            details.judge(Detail::added("mark", "for export"), Finding::Added);
+        }
+    }
+
     fn variables(&self, changes: &mut Changes) {
         for (symbol, old) in &self.old.variables {
             let mut details = Details::default();
@@ -187,6 +202,7 @@ impl<'b> Comparer<'b> {
                     self.use_of_type(&old.ty, &new.ty, &mut details);
                     details.differ("const", old.is_const, new.is_const);
                     details.differ("thread-local", old.is_thread_local, new.is_thread_local);
+                    self.export_mark(symbol, &mut details);
                 }
                 None => details.breaks(Detail::removed("symbol", &old.ty).about(Topic::Presence)),
             }

@@ -96,6 +96,7 @@ impl<'a> Gathered<'a> {
             link_name,
             cxx_link_name: None,
             provider: declaration.provider,
+            says_exported: declaration.says_exported,
             is_noreturn: declaration.is_noreturn,
             is_thread_local: declaration.is_thread_local,
             is_alias: false,

@@ -97,6 +97,7 @@ impl<'a> Parser<'a, '_> {
             "device" | "constant" | "shared" => to.is_for_device = true,
             "host" => to.is_for_host = true,
             "visibility" => to.is_hidden = Some(is_hiding(word)),
+            "dllexport" | "dllimport" => to.is_hidden = Some(false),
             "ms_struct" => to.has_ms_layout = Some(true),
             "gcc_struct" => to.has_ms_layout = Some(false),
             "scalar_storage_order" => to.has_other_byte_order = word == "big-endian",

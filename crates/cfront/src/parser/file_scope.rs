@@ -12,6 +12,7 @@ use super::pragmas::Pragmas;
 use super::specifiers::Specifiers;
 use super::statement::{Statement, unclosed};
 use super::symbols::{Declared, Symbols};
+use super::undefined::has_export_macro;
 use crate::types::Type;
 use crate::word_lists::keywords::Keyword;
 use crate::{Declarations, Language, Mention, Preprocessor, Unreadable};
@@ -212,6 +213,8 @@ impl<'a> FileScope<'a> {
             language: specifiers.linkage.unwrap_or(self.current_linkage()),
             is_internal: specifiers.is_static || self.is_unexported(&declarator.attributes),
             is_marked,
+            says_exported: declarator.attributes.is_hidden.or(self.pragmas.hides()) == Some(false)
+                || has_export_macro(&parser.tokens[start..parser.position]),
             definition,
         };
         self.symbols.declare(parser, &declared);
@@ -235,7 +238,7 @@ impl<'a> FileScope<'a> {
     }
 
     fn is_unexported(&self, attributes: &Attributes<'a>) -> bool {
-        attributes.is_hidden.unwrap_or(self.pragmas.hides())
+        attributes.is_hidden.or(self.pragmas.hides()) == Some(true)
             || attributes.is_alias
             || (attributes.is_for_device && !attributes.is_for_host)
             || self.is_in_anonymous_namespace()

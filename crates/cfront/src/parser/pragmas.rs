@@ -50,9 +50,9 @@ impl Pragmas {
         }
     }
 
-    /// Whether what is declared now is hidden, unless it says otherwise.
-    pub fn hides(&self) -> bool {
-        self.visibilities.last() == Some(&true)
+    /// Whether what is declared now is hidden, if a pragma says.
+    pub fn hides(&self) -> Option<bool> {
+        self.visibilities.last().copied()
     }
 
     /// Compilers pass over a `pack` that is malformed, as GCC does one with a macro for its number.

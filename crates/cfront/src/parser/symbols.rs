@@ -22,6 +22,7 @@ pub(super) struct Declared<'a, 'd> {
     /// Whether no library can provide it: it is static, hidden, deleted or for a GPU.
     pub is_internal: bool,
     pub is_marked: bool,
+    pub says_exported: bool,
     /// A function's body, or a variable's initial value.
     pub definition: Option<&'d [Token<'a>]>,
 }
@@ -96,6 +97,7 @@ impl<'a> Symbols<'a> {
                 linkage: Linkage { language: declared.language, label: None, version: None },
                 provider: Provider::Library,
                 is_marked: false,
+                says_exported: false,
                 is_noreturn: false,
                 is_thread_local: declared.specifiers.is_thread_local,
                 is_kernel: declared.declarator.attributes.is_kernel,
@@ -200,6 +202,7 @@ impl<'a> History<'a> {
         let Declared { specifiers, declarator, .. } = declared;
         let declaration = &mut *self.declaration;
         declaration.is_marked |= declared.is_marked;
+        declaration.says_exported |= declared.says_exported;
         declaration.linkage.label = declaration.linkage.label.or(declarator.attributes.label);
         let Some(signature) = declarator.ty.as_function() else {
             self.is_internal |=

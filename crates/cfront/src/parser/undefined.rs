@@ -7,11 +7,18 @@ use rocm_gen_parse::c::{Kind, Token};
 
 use super::cursor::{Parsed, Parser};
 use crate::types::Type;
+use crate::word_lists::EXPORT_MACRO_ENDINGS;
 use crate::word_lists::keywords::Keyword;
 
 /// Whether `word` is spelt as macros are: without small letters, or as a reserved name.
 pub(super) fn is_macro_like(word: &Token<'_>) -> bool {
     word.text.starts_with('_') || !word.text.bytes().any(|byte| byte.is_ascii_lowercase())
+}
+
+/// Whether a declaration starts with a macro such as `XY_EXPORT`, whose header is not generated yet.
+pub(super) fn has_export_macro(declaration: &[Token<'_>]) -> bool {
+    let mut before_parameters = declaration.iter().take_while(|token| !token.is("("));
+    before_parameters.any(|word| EXPORT_MACRO_ENDINGS.iter().any(|end| word.text.ends_with(end)))
 }
 
 impl<'a> Parser<'a, '_> {

@@ -10,7 +10,10 @@ pub(crate) const MACROS: &str = include_str!("macros.txt");
 /// The attributes and builtins that GCC and clang-cl have.
 pub(crate) const FEATURES: &str = include_str!("features.txt");
 
-/// A name from one of those two files.
+/// How the name of an export macro ends.
+pub(crate) const EXPORT_MACRO_ENDINGS: &[&str] = &["_EXPORT", "_API"];
+
+/// A name from macros.txt or features.txt.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub name: &'static str,
