@@ -40,11 +40,7 @@ impl Seen {
         self.by_name.contains_key(name)
     }
 
-    /// Whether a kernel of this name has no group, or one that is named like a shared pair.
-    pub fn has_ungrouped(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|first| first.is_ungrouped)
-    }
-
+    /// The kernels that have no group, or one that is named like a shared pair.
     pub fn ungrouped(&self) -> impl Iterator<Item = &str> {
         self.by_name.iter().filter(|(_, first)| first.is_ungrouped).map(|(name, _)| &**name)
     }

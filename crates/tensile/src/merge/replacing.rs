@@ -143,7 +143,7 @@ impl Replacement<'_> {
                 return Ok(Some("the Ninja file would not compile it".to_owned()));
             }
             let mut doubled: Vec<&str> = scan.kernels.keys().map(|name| &**name).collect();
-            doubled.retain(|name| self.accounting.seen.has_ungrouped(name));
+            doubled.retain(|name| self.accounting.seen.has(name));
             if !doubled.is_empty() {
                 return Ok(Some(format!("it would define {} again", first_few(&doubled))));
             }
