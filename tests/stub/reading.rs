@@ -267,3 +267,10 @@ fn a_header_that_is_reached_by_two_paths_is_read_once() {
     );
     assert_eq!(listed(&project, "--header ./inc/part.h"), ["xy_part"]);
 }
+
+#[test]
+fn leaving_out_a_declaration_that_lacks_its_semicolon_keeps_the_next() {
+    let project = c_api("int xy_a(void)\nint xy_b(void);\nextern int xy_c\nextern int xy_d;");
+    project.fails("rocm-gen stub list --header inc/xy.h", &["is a `;` missing?"]);
+    assert_eq!(listed(&project, "--exclude 'xy_[ac]'"), ["xy_b", "xy_d"]);
+}

@@ -15,7 +15,9 @@ use super::symbols::{Declared, Symbols};
 use super::undefined::has_export_macro;
 use crate::types::Type;
 use crate::word_lists::keywords::Keyword;
-use crate::{Declarations, Language, Mention, Preprocessor, Unreadable};
+use crate::{Declarations, Fault, Language, Mention, Preprocessor, Unreadable};
+
+const NOT_ENDED: &str = "something unexpected follows its name or parameters; is a `;` missing?";
 
 /// An `extern "..."` block or a namespace that is open.
 struct Block<'a> {
@@ -93,8 +95,15 @@ impl<'a> FileScope<'a> {
             Err(Stop::Limit(error)) => return Err(error),
             Err(stop) => stop,
         };
+        let stopped_at = parser.position;
+        // The next declaration must not be lost with this one, if the user leaves this one out.
+        let is_at_next = matches!(stop, Stop::Unreadable(Fault { reason: NOT_ENDED, .. }))
+            && (parser.starts_type(0) || parser.keyword(0) == Some(Keyword::Extern));
         (parser.position, parser.names.current) = (start, scope);
         let skipped = parser.skip_declaration();
+        if is_at_next {
+            parser.position = stopped_at;
+        }
         let tokens = &parser.tokens[start..parser.position];
         // The block's own `}` will come, whatever is wrong with its head.
         if tokens.last().is_some_and(|last| last.is("{")) {
@@ -147,10 +156,7 @@ impl<'a> FileScope<'a> {
             if has_body || parser.take(";") {
                 return Ok(());
             }
-            parser.expect(
-                ",",
-                "something unexpected follows its name or parameters; is a `;` missing?",
-            )?;
+            parser.expect(",", NOT_ENDED)?;
         }
     }
 
