@@ -445,3 +445,31 @@ fn a_configuration_that_is_not_built_is_not_read() {
     configure(&project, "-G 'Ninja Multi-Config' -DCMAKE_C_COMPILER=gcc");
     assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
 }
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn a_program_finds_a_header_that_is_directly_in_an_include_folder() {
+    let project = conditional_project(
+        "C",
+        r"
+        rocm_gen_stub_library(two HEADER inc/xy.h)
+        add_executable(main main.c)
+        target_link_libraries(main PRIVATE two)
+        ",
+    );
+    project.write("p/main.c", "#include <xy.h>\nint main(void) { return xy_a() != XY_FAILED; }");
+    configure(&project, "-G Ninja");
+    project.ok("cmake --build b; b/main");
+}
+
+#[test]
+#[ignore = "needs cargo xtask test"]
+fn the_newest_cmake_has_no_warning_about_installed_tests() {
+    let (project, cmake) = (Project::example(), dependency("cmake-newest/cmake/data/bin/cmake"));
+    let outcome = project.run(&format!(
+        "rocm-gen cmake --output package
+         '{cmake}' -S gpu_tests -B b -DRocmGen_DIR=$PWD/package -DCMAKE_PREFIX_PATH='{}'",
+        dependency("catch2")
+    ));
+    assert_eq!(outcome.exits(0, &[]).stderr, "");
+}

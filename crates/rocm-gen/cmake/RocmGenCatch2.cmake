@@ -183,9 +183,15 @@ endforeach()
   if(arg_OPTIONAL)
     set(optional OPTIONAL)
   endif()
+  # These versions warn unless they are told what builds a generated file.
+  set(built_by "")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.5)
+    set(built_by BUILD_DEPENDS ${executable})
+  endif()
   install(TARGETS ${executable} RUNTIME DESTINATION "${arg_INSTALL}" ${component} ${optional})
   install(FILES "${stem}-folder.cmake" DESTINATION "${arg_INSTALL}" RENAME CTestTestfile.cmake ${component})
-  install(FILES "${skips}" DESTINATION "${arg_INSTALL}/rocm-gen" RENAME ${name}.skips.cmake ${component})
+  install(FILES "${skips}" DESTINATION "${arg_INSTALL}/rocm-gen" RENAME ${name}.skips.cmake
+    ${component} ${built_by})
   install(FILES "${stem}-$<CONFIG>-installed.cmake" DESTINATION "${arg_INSTALL}/rocm-gen"
     RENAME ${name}.tests.cmake ${component})
 endfunction()
