@@ -63,7 +63,7 @@ impl<'a> Accepted<'a> {
                 }
             }
         }
-        let paste = "paste the entry that `stub diff` prints";
+        let paste = "run `stub diff` without --accept, and paste the entry that it prints";
         let Some((category, name)) = subject else {
             return Err(entry.span.error("this entry does not say what it is about").help(paste));
         };

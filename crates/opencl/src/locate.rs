@@ -27,7 +27,8 @@ impl Headers {
         if folder.join("CL").is_dir() && !folder.join("cl.h").is_file() {
             folder.push("CL");
         }
-        let paths = folder::files(&folder, &["h"])?;
+        let paths = folder::files(&folder, &["h"])
+            .map_err(|error| error.help("name the folder that holds cl.h"))?;
         refuse_too_much_text(&paths)?;
         let mut sources = Vec::new();
         for path in paths {

@@ -43,7 +43,10 @@ pub(crate) fn read<'a>(
         None => &[],
     };
     if entries.is_empty() && diagnostics.check().is_ok() {
-        diagnostics.push(Diagnostic::error("the manifest has no `jobs`").in_file(source.path()));
+        let error = Diagnostic::error("the manifest has no `jobs`").in_file(source.path());
+        diagnostics.push(
+            error.help("write one, as in `jobs: {errors: {command: opencl, output: clext.h}}`"),
+        );
     }
     let mut command_line = command_line.disable_help_flag(true).disable_help_subcommand(true);
     command_line.build();

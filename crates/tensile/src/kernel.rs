@@ -189,7 +189,8 @@ pub(crate) fn check_stem(what: &str, stem: &str) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(Diagnostic::error(format!("the {what} {stem:?} {problem}")).help("use a plain file name"))
+    Err(Diagnostic::error(format!("the {what} {stem:?} {problem}"))
+        .help("choose another name, one that a file could have"))
 }
 
 /// Whether Windows takes a file with this stem for a device, whatever its extension.

@@ -179,5 +179,7 @@ impl Baseline {
 }
 
 fn not_a_baseline(error: Diagnostic) -> Diagnostic {
-    error.help("write it with `rocm-gen stub --mode abi`")
+    error.help(
+        "restore it, or write it again from the released headers with `rocm-gen stub --mode abi`",
+    )
 }

@@ -91,6 +91,11 @@ fn may_hold_api(include: &str, settings: &Settings) -> bool {
     is_own || !Preset::all().iter().any(|preset| preset.is_in_folder(top))
 }
 
+/// The option takes a regular expression, so the bare name would leave out longer names too.
+fn how_to_exclude(name: &str) -> String {
+    format!("if it is no part of the API, pass --exclude '^{name}$'")
+}
+
 /// Reports what a reader of the library's headers would expect in the API, and is not there.
 pub(super) struct LeftOut<'r> {
     pub criteria: &'r Criteria<'r>,
@@ -184,7 +189,7 @@ impl LeftOut<'_> {
                     number("it does", "they do"),
                     request.prefixes.join(" or ")
                 ),
-                "add a --prefix; if it is no part of the API, name it with --exclude",
+                Some("add a --prefix"),
             ),
             Rejection::LacksMacro => (
                 format!(
@@ -192,31 +197,35 @@ impl LeftOut<'_> {
                     number("it lacks", "they lack"),
                     request.export_macros.join(" or ")
                 ),
-                "add the macro, or select by --prefix alone; if it is no part of the API, name it with --exclude",
+                Some("add the macro, or select by --prefix alone"),
             ),
             Rejection::InCLibrary => (
                 format!("the C library declares {} too", number("it", "them")),
-                "select by --prefix what replaces the C library's; if it is no part of the API, name it with --exclude",
+                Some("select by --prefix what replaces the C library's"),
             ),
             Rejection::IsKernel => (
                 format!(
                     "{} `__global__`, and only a GPU's compiler can define a kernel",
                     number("it is", "they are")
                 ),
-                "name it with --exclude to silence this warning",
+                None,
             ),
             Rejection::InCxxNamespace => (
                 format!(
                     "{} C++ in a namespace, and no part of a C API",
                     number("it is", "they are")
                 ),
-                "name it with --exclude to silence this warning",
+                None,
             ),
         };
         let texts: Vec<&str> = names.iter().map(|name| name.text).collect();
         let message =
             format!("{} {} left out, as {reason}", first_few(&texts), number("is", "are"));
-        names[0].span().warning(message).help(help)
+        let mut warning = names[0].span().warning(message);
+        if let Some(help) = help {
+            warning = warning.help(help);
+        }
+        warning.help(how_to_exclude(texts[0]))
     }
 
     /// The name by which `mention` would be taken for a part of the API.
@@ -245,9 +254,7 @@ impl LeftOut<'_> {
             "classes, templates and operators are no part of a C API, and are left out: {}",
             first_few(&texts)
         );
-        diagnostics.push(
-            first.span().warning(message).help("name it with --exclude to silence this warning"),
-        );
+        diagnostics.push(first.span().warning(message).help(how_to_exclude(first.text)));
     }
 
     fn unreadable(&self, readings: &[Reading<'_>], diagnostics: &mut Diagnostics) {
@@ -280,9 +287,8 @@ impl LeftOut<'_> {
                     .collect();
                 error = error.help(format!("the same goes for {}", first_few(&places)));
             }
-            diagnostics.push(error.help(
-                "if it uses macros, define them with -D or -I; or leave it out with --exclude",
-            ));
+            error = error.help("if it uses macros, define them with -D or -I");
+            diagnostics.push(error.help(how_to_exclude(name.text)));
         }
     }
 

@@ -137,7 +137,9 @@ impl Checks<'_> {
         }
         for Case { name, .. } in unused {
             let warning = name.span.warning(format!("no source has the test `{}`", name.text));
-            diagnostics.push(warning.help("remove the entry"));
+            diagnostics.push(warning.help(
+                "if the test is gone, remove the entry; if not, write it as HIP_TEST_CASE(Name)",
+            ));
         }
         edits
     }

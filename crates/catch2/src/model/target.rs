@@ -165,7 +165,7 @@ impl Target {
         if !gpus.exists(name) {
             if name.ends_with('*') {
                 return Some(Doubt::Other(
-                    never("no known GPU is of that family".to_owned()).help(DECLARE_HELP),
+                    never("no known GPU is of that family".to_owned()).help("if the family is new, add one of its GPUs to `architectures` in definitions.yaml"),
                 ));
             }
             let warning = Diagnostic::warning(format!("the architecture `{name}` is not known"));

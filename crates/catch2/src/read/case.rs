@@ -28,7 +28,7 @@ impl<'a> Case<'a> {
             requires: Vec::new(),
         };
         let fields = entry.node.entries("a case").map_err(|error| {
-            error.help("write an alias such as `*level_2`, or indent its fields below it")
+            error.help("write its fields, as in `{level: 2}`, or an alias of an anchor in definitions.yaml")
         });
         for field in diagnostics.recover(fields).unwrap_or_default() {
             let Entry { key, node } = field;
@@ -70,7 +70,7 @@ fn check_name(name: &Text<'_>) -> Result<(), Diagnostic> {
     }
     if FIELDS.contains(&&**text) {
         let error = span.error(format!("`{text}` is a field, but stands where a case belongs"));
-        return Err(error.help("indent it below its case"));
+        return Err(error.help("indent it below its case; an alias there then moves to a line of its own, as `<<: *alias`"));
     }
     Ok(())
 }

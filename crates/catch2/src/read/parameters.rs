@@ -76,7 +76,7 @@ impl Parameters {
             let error =
                 Diagnostic::error("there are no `cmd_options` to make the parameter header from");
             let error = error.in_file(suite.definitions.span.source.path());
-            return Err(diagnostics.fail(error.help("add them, or do not ask for that header")));
+            return Err(diagnostics.fail(error.help("add them, as in `cmd_options: {level_0: {iterations: 10}}`, or do not ask for that header")));
         }
         let mut by_key: IndexMap<&str, Vec<&Entry<'_>>> = IndexMap::new();
         for level in levels {

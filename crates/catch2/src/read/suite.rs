@@ -47,11 +47,9 @@ impl<'a> Suite<'a> {
             if let Some(first) = group_files.insert(group.name.clone(), path) {
                 let message =
                     format!("the group `{}` is also defined by {}", group.name, first.shown());
-                diagnostics.push(
-                    Diagnostic::error(message)
-                        .in_file(path)
-                        .help("join the two files, or rename one"),
-                );
+                diagnostics.push(Diagnostic::error(message).in_file(path).help(
+                    "move this file's cases to the other and remove this file, or rename one group",
+                ));
             }
             suite.groups.push(group);
         }

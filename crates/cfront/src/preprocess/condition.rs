@@ -103,8 +103,9 @@ impl<'a> FileStack<'a> {
         } else {
             name.span().error(message)
         };
-        self.diagnostics
-            .push(diagnostic.help("define it with -D, or add the folder of its header with -I"));
+        self.diagnostics.push(diagnostic.help(
+            "add the folder of its header with -I, or define it with its parameters: -D'NAME(x)=1'",
+        ));
     }
 
     /// Expands macros, except in the operands of `defined` (which it settles) and `__has_include`.

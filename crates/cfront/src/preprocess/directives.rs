@@ -336,7 +336,9 @@ impl<'a> FileStack<'a> {
         let Some(header) = header else {
             let error = span.error("`#include` needs \"name\" or <name>");
             self.recover::<()>(
-                Err(error.help("if a macro gives the name, define it with -D")),
+                Err(error.help(
+                    "if a macro gives the name, define it with its quotes: -DNAME='\"file.h\"'",
+                )),
                 macros,
             )?;
             return Ok(());

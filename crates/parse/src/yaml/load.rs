@@ -115,8 +115,10 @@ impl<'a> Loader<'a, '_> {
                     if root.is_null() {
                         root = node;
                     } else if !node.is_null() {
-                        return Err(document.error(
-                            "a second YAML document starts here, but a file may hold only one",
+                        let message =
+                            "a second YAML document starts here, but a file may hold only one";
+                        return Err(document.error(message).help(
+                            "remove this line, and join the keys that are then given twice",
                         ));
                     }
                 }
@@ -277,8 +279,11 @@ fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
     if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
         return span.error(YAML_DEPTH.exceeded());
     }
-    let help = if source.line(span.line()).trim_start_matches(' ').starts_with('\t') {
+    let line = source.line(span.line());
+    let help = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces, not tabs"
+    } else if line.starts_with("<<<<<<<") {
+        "resolve this conflict of a merge"
     } else {
         "check the indentation and brackets here and on the line before; quote text that has `: ` in it"
     };

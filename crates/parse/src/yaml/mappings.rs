@@ -27,7 +27,7 @@ impl Repeat<'_> {
         let first = self.ignored.key.span;
         let warning =
             span.warning(format!("`{text}` is given again; the one at {first} is ignored"));
-        warning.help("remove one of them")
+        warning.help("join what the two hold, or remove one of them")
     }
 }
 

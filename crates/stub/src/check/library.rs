@@ -60,7 +60,7 @@ impl Library {
         }
         let file = object::File::parse(&cache).map_err(|error| invalid(&error))?;
         if file.kind() == ObjectKind::Relocatable {
-            return Err(invalid(&"it is an object file"));
+            return Err(invalid(&"it is an object file").help("link or archive it first"));
         }
         library.add_shared(&file).map_err(|error| invalid(&error))?;
         Ok(library)

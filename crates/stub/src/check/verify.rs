@@ -113,7 +113,7 @@ fn report(alike: &[Finding<'_, '_>], library: &Library, diagnostics: &mut Diagno
                 "{listed} {is} exported by {path} with the C++-mangled {noun} {}",
                 symbols.join(", ")
             ));
-            error.help("make the parameter types of the definition equal the header's")
+            error.help("include the header where the function is defined, and give it the header's parameter types")
         }
         Problem::NotMangled => {
             let error = span.error(format!("{listed} {is} C++ here, but C in {path}"));

@@ -272,7 +272,7 @@ impl<'a> Definitions<'a> {
             .any(|undecided| undecided.ty.as_enum().is_none() && undecided.ty.pointee().is_none())
             && api.given.status_type.is_none()
         {
-            error = error.help("or name the type that reports failure with --status-type; all other integer results are then zero");
+            error = error.help("or name the type that reports failure with --status-type, and its failing value with --return-value; all other integer results are then zero");
         }
         diagnostics.push(error);
     }

@@ -45,6 +45,7 @@ pub(crate) fn other_text(kernel: &Label, pair: &Pair, side: Side) -> Diagnostic 
     let path = pair.path(side);
     let message = format!("`{}` is in {} already, with other text", kernel.name, path.shown());
     kernel.blame(
-        Diagnostic::error(message).help("rename the kernel, or write the folder anew with `merge`"),
+        Diagnostic::error(message)
+            .help("rename the kernel, or `merge` an input that has every kernel of the folder"),
     )
 }

@@ -184,7 +184,7 @@ fn find_homes(target: &Holder, shards: &[Holder]) -> Result<FxHashMap<String, us
             let error =
                 Diagnostic::error(format!("`{name}` is both here and in {}", other.shown()));
             let error = error.in_file(&shard.contents.pair.path(Side::Source));
-            return Err(error.help("remove the pair that is stale, or merge the folder anew"));
+            return Err(error.help("remove the pair that is stale, or `merge` an input that has every kernel of the folder"));
         }
     }
     Ok(homes)
@@ -209,8 +209,9 @@ fn refuse_halves(
                 "it lacks {names}, which the other file of its pair has"
             ));
             let them = by_number(lacking.len(), "it", "them");
-            let help =
-                format!("append {them} to this pair again, or write the folder anew with `merge`");
+            let help = format!(
+                "append {them} to this pair again, or `merge` an input that has every kernel of the folder"
+            );
             return Err(error.in_file(&contents.pair.path(side)).help(help));
         }
     }

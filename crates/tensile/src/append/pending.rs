@@ -58,7 +58,9 @@ impl AppendTarget {
         let mut findings = input.read(diagnostics, |kernel| Ok(spool.push(kernel)?))?;
         if spool.labels.iter().any(|label| label.group.is_some()) {
             let warning = Diagnostic::warning("`append` ignores groups");
-            diagnostics.push(warning.help("use `merge` to give each group its pair"));
+            diagnostics.push(warning.help(
+                "to give each group its pair, `merge` an input that has every kernel of the folder",
+            ));
             spool.drop_repeats();
         }
 

@@ -56,7 +56,7 @@ impl Contents {
     pub fn refuse_damage(&self) -> Result<(), Diagnostic> {
         for side in Side::BOTH {
             if let Some(damage) = &self.kernels_of(side).damage {
-                let help = "remove what is left of that kernel from both files, or remove the pair";
+                let help = "remove what is left of that kernel from both files, or remove the pair and append all its kernels again";
                 return Err(damage.clone().help(help));
             }
         }

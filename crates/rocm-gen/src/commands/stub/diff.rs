@@ -82,7 +82,7 @@ impl Diff {
         let error = Diagnostic::error(format!(
             "{count} may break a program that was built against {old_name}"
         ));
-        Err(error.help("if you mean to break the ABI, raise the SONAME; to let a known break pass, use --accept").into())
+        Err(error.help("use --accept to let a known break pass, or raise the SONAME and compare with this release from now on").into())
     }
 
     fn since_baseline(
@@ -92,7 +92,9 @@ impl Diff {
         arena: &Arena,
         diagnostics: &mut Diagnostics,
     ) -> Result<Versions, Failure> {
-        let old = Baseline::parse(&Source::read(path)?, diagnostics)?;
+        let help = "a baseline is written by `rocm-gen stub --mode abi`, or in CMake by the target <name>_update";
+        let old =
+            Baseline::parse(&Source::read(path).map_err(|error| error.help(help))?, diagnostics)?;
         let new = if let Some(path) = &self.new {
             Baseline::parse(&Source::read(path)?, diagnostics)?
         } else {
