@@ -435,6 +435,8 @@ fn one_run_of_ninja_gives_each_configuration_its_own_api() {
     assert_eq!(built_api(&project, "Release/libtwo.so"), "xy_a xy_release");
     assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
     assert!(project.ok("cmake --build b").contains("no work to do"));
+    project.ok("sleep 0.05; sed -i s/xy_a/xy_b/ p/inc/xy.h");
+    assert_eq!(built_api(&project, "Release/libtwo.so"), "xy_b xy_release");
 }
 
 #[test]
@@ -442,7 +444,7 @@ fn one_run_of_ninja_gives_each_configuration_its_own_api() {
 fn a_configuration_that_is_not_built_is_not_read() {
     let project = conditional_project("C", "rocm_gen_stub_library(two HEADER inc/xy.h)");
     project.append("p/inc/xy.h", "#ifdef NDEBUG\n#error only for debugging\n#endif\n");
-    configure(&project, "-G 'Ninja Multi-Config' -DCMAKE_C_COMPILER=gcc");
+    configure(&project, "-G 'Ninja Multi-Config' -DCMAKE_C_COMPILER=gcc -DCMAKE_CROSS_CONFIGS=all");
     assert_eq!(built_api(&project, "Debug/libtwo.so"), "xy_a");
 }
 

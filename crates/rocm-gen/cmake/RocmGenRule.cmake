@@ -78,18 +78,19 @@ function(_rocm_gen_rule name)
   set(list_file "${base}-$<CONFIG>.inputs")
   file(GENERATE OUTPUT "${list_file}" CONTENT "${rule_INPUTS}\n${rule_ARGS}\n")
 
-  set(configs "$<CONFIG>")
+  # Where each configuration has its own output, Ninja may make it from another one's build file.
   if(rule_OUTPUTS MATCHES "\\$<CONFIG>")
     string(APPEND base "-$<CONFIG>")
-    # Ninja may make one configuration's output from another's build file, so each gets a rule in
-    # which it is named. $<OUTPUT_CONFIG> would do, but with a depfile it crashes CMake before 3.28.
-    if(CMAKE_CROSS_CONFIGS AND CMAKE_GENERATOR STREQUAL "Ninja Multi-Config")
-      set(configs ${CMAKE_CONFIGURATION_TYPES})
-    endif()
+  endif()
+
+  set(first_with_depfiles 3.21)
+  if(CMAKE_CROSS_CONFIGS AND base MATCHES "\\$<CONFIG>")
+    # Earlier releases read freed memory for the depfile of such a rule, and now and then crash.
+    set(first_with_depfiles 3.28)
   endif()
 
   set(tracking "")
-  if(rule_FOLLOW_INCLUDES AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
+  if(rule_FOLLOW_INCLUDES AND CMAKE_VERSION VERSION_GREATER_EQUAL ${first_with_depfiles})
     list(APPEND rule_ARGS "--depfile=${base}.d" --depfile-format=ninja)
     if(CMAKE_GENERATOR MATCHES "Makefiles" AND CMAKE_VERSION VERSION_LESS 4.0)
       # These versions only ever add to what they have gathered from depfiles, so a removed
@@ -106,19 +107,19 @@ function(_rocm_gen_rule name)
     list(APPEND rule_INPUTS ${neighbours})
   endif()
 
-  set(rule
+  list(APPEND rule_ARGS --quiet "--stamp=${base}.stamp")
+  if(base MATCHES "\\$<CONFIG>")
+    string(REPLACE "$<CONFIG>" "$<OUTPUT_CONFIG:$<CONFIG>>" rule_ARGS "${rule_ARGS}")
+  endif()
+  add_custom_command(
     OUTPUT "${base}.stamp"
     BYPRODUCTS ${rule_OUTPUTS}
-    COMMAND RocmGen::rocm-gen ${rule_ARGS} --quiet "--stamp=${base}.stamp"
+    COMMAND RocmGen::rocm-gen ${rule_ARGS}
     ${tracking}
-    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}")
-  foreach(config IN LISTS configs)
-    string(REPLACE "$<CONFIG>" "${config}" rule_of_config "${rule}")
-    add_custom_command(${rule_of_config}
-      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-      COMMENT "${rule_COMMENT}"
-      COMMAND_EXPAND_LISTS VERBATIM)
-  endforeach()
+    DEPENDS RocmGen::rocm-gen ${rule_INPUTS} "${list_file}"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMENT "${rule_COMMENT}"
+    COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name} DEPENDS "${base}.stamp")
 endfunction()
 
