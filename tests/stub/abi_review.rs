@@ -128,6 +128,7 @@ fn a_struct_may_grow_only_at_its_end_and_behind_a_pointer() {
     for (rest, edit, breaks) in [
         ("", "long size; int a; long more;", false),
         ("\n#define XY_CONFIG {sizeof(config), 1}\n", "long size; int a; long more;", false),
+        ("\n#define XY_CONFIG {(unsigned)sizeof(config)}\n", "long size; int a; long more;", false),
         ("\n#define XY_ROOM {sizeof(config) * 2}\n", "long size; int a; long more;", true),
         ("", "long size; long more; int a;", true),
         ("", "long size;", true),

@@ -53,12 +53,37 @@ impl Comparer<'_> {
         };
         let finding = Finding::Value { role, is_gone: now.is_none() };
         match &now {
-            Some(now) if has_more_items(old, now) => {
+            Some(now) if self.keeps_its_items(old, now) => {
                 details.judge(Detail::changed("value", old, now), Finding::MoreItems)
             }
             Some(now) => details.judge(Detail::changed("value", old, now), finding),
             None => details.judge(Detail::removed("value", old).about(Topic::Presence), finding),
         }
+    }
+
+    /// Whether an initialiser starts with all that it had. The size of a growing struct grows with it.
+    fn keeps_its_items(&self, old: &Constant, new: &Constant) -> bool {
+        let (Constant::Expression(old), Constant::Expression(new)) = (old, new) else {
+            return false;
+        };
+        let Some(items) = old.strip_suffix(" }") else { return false };
+        let mut new_words = new.split(' ');
+        for old_word in items.split(' ') {
+            let new_word = new_words.next().unwrap_or_default();
+            if old_word != new_word && !self.are_sizes_of_growing_struct(old_word, new_word) {
+                return false;
+            }
+        }
+        matches!(new_words.next(), Some("," | "}"))
+    }
+
+    fn are_sizes_of_growing_struct(&self, old: &str, new: &str) -> bool {
+        let (Ok(old), Ok(new)) = (old.parse(), new.parse()) else { return false };
+        self.growing.iter().any(|&name| {
+            let successor = self.successors.of(name).map(|name| &self.new.types[name]);
+            self.old.types[name].size == Some(old)
+                && successor.is_some_and(|now| now.size == Some(new))
+        })
     }
 
     fn version_or_other(&self, name: &str) -> Role {
@@ -178,11 +203,4 @@ impl Comparer<'_> {
 fn has_same_bits(old: i128, new: i128, size: Option<u64>) -> bool {
     let unused_bits = 128 - 8 * size.unwrap_or(8).clamp(1, 16);
     (old ^ new) << unused_bits == 0
-}
-
-fn has_more_items(old: &Constant, new: &Constant) -> bool {
-    let (Constant::Expression(old), Constant::Expression(new)) = (old, new) else { return false };
-    old.strip_suffix('}')
-        .and_then(|items| new.strip_prefix(items))
-        .is_some_and(|rest| rest.starts_with(','))
 }

@@ -88,8 +88,7 @@ impl<'a> Parser<'a, '_> {
         for piece in tokens.split_inclusive(is_separator) {
             let (item, separator) =
                 piece.split_at(piece.len() - usize::from(piece.last().is_some_and(is_separator)));
-            let integer = if self.is_size_of_record(item) { None } else { self.evaluate(item) };
-            match (item, integer) {
+            match (item, self.evaluate(item)) {
                 (_, Some(integer)) => words.push(integer.value.to_string()),
                 ([null], _) if null.is("NULL") => words.push("0".to_owned()),
                 _ => words.extend(item.iter().map(|token| self.plain_token(token))),
@@ -100,14 +99,6 @@ impl<'a> Parser<'a, '_> {
             words.extend(separator.iter().map(|token| token.text.to_owned()));
         }
         self.names.arena.keep_text(&words.join(" "))
-    }
-
-    /// A struct that carries its own size is initialised so. Its growth is no change of the initialiser.
-    fn is_size_of_record(&mut self, item: &[Token<'a>]) -> bool {
-        let [keyword, open, operand @ .., _close] = item else { return false };
-        keyword.is("sizeof")
-            && open.is("(")
-            && self.known_type(operand).is_some_and(|ty| !ty.members().is_empty())
     }
 
     fn plain_token(&mut self, token: &Token<'a>) -> String {
