@@ -118,3 +118,14 @@ fn a_kernel_that_two_helpers_define_stops_the_merge() {
     project.fails(&format!("{MERGE} --num-merged-files 2"), &["in.jsonl:7:", cause]);
     assert!(!project.has("out"));
 }
+
+#[test]
+fn a_macro_for_a_kernels_name_is_no_second_definition() {
+    let named = |name: &str| {
+        let source =
+            format!("#define NAME {name}\nextern \"C\" __global__ void NAME() {{}}\n#undef NAME\n");
+        helper(name, "", &source)
+    };
+    let project = project_with(&[named("one"), named("two")]);
+    project.ok(&format!("{MERGE} --num-merged-files 2; c++ -Ihost -fPIC -shared out/*.cpp"));
+}

@@ -28,12 +28,14 @@ pub(super) struct Definitions<'t> {
     pub most: Defines,
     /// Its `extern "C"` kernels outside any `#if`. No other text may define one of that name.
     pub kernels: Vec<&'t str>,
+    /// The macros that it defines. One of them may stand for a kernel's name.
+    pub macros: Vec<&'t [u8]>,
 }
 
 pub(super) fn of(text: &[u8]) -> Definitions<'_> {
     let mut file = AllBranches::new(text);
     let mut most = Defines::NoCode;
-    let mut kernels = Vec::new();
+    let (mut kernels, mut macros) = (Vec::new(), Vec::new());
     let mut head = Head::default();
     // Within the braces of a type, a function or a value.
     let mut depth = 0_usize;
@@ -43,11 +45,14 @@ pub(super) fn of(text: &[u8]) -> Definitions<'_> {
             Piece::Directive(directive) => {
                 if directive.name == b"include" && includes_code(&mut file, text) {
                     most = Defines::Kernels;
+                } else if directive.name == b"define" {
+                    macros.extend(file.lexer.next_in_line().map(|name| &text[name.range]));
                 }
                 continue;
             }
         };
         let token = if lexeme.kind == Kind::String {
+            head.is_extern_c |= head.tokens == ["extern"] && file.lexer.text(&lexeme) == b"\"C\"";
             "\""
         } else {
             str::from_utf8(file.lexer.text(&lexeme)).unwrap_or_default()
@@ -74,7 +79,7 @@ pub(super) fn of(text: &[u8]) -> Definitions<'_> {
     if depth > 0 || !head.tokens.is_empty() {
         most = Defines::Kernels;
     }
-    Definitions { most, kernels }
+    Definitions { most, kernels, macros }
 }
 
 /// Whether the `#include` that `file` is at names a file of the user's that is no header.
@@ -90,6 +95,7 @@ fn includes_code(file: &mut AllBranches<'_>, text: &[u8]) -> bool {
 struct Head<'t> {
     tokens: Vec<&'t str>,
     parentheses: usize,
+    is_extern_c: bool,
 }
 
 impl<'t> Head<'t> {
@@ -117,9 +123,7 @@ impl<'t> Head<'t> {
     /// The `k` of `extern "C" __global__ void k()`.
     fn kernel_name(&self) -> Option<&'t str> {
         match self.tokens[..] {
-            ["extern", "\"", .., name, "(", ")"]
-                if self.has_any(KERNEL_WORDS) && !name.starts_with("__") =>
-            {
+            [.., "void", name, "(", ")"] if self.is_extern_c && self.has_any(KERNEL_WORDS) => {
                 Some(name)
             }
             _ => None,
@@ -212,6 +216,9 @@ mod tests {
             #ifndef GUARD
             extern "C" __global__ void guarded() {}
             #endif
+            extern "C++" __global__ void overloaded(long) {}
+            extern "C" __global__ void PASTED(a)(int) {}
+            extern "C" __global__ void bounded() BOUNDS(256) {}
             extern "C" __global__ void last() {}
         "#;
         assert_eq!(of(text.as_bytes()).kernels, ["first", "last"]);

@@ -18,6 +18,10 @@ pub(super) fn parts_of(
     let source = definitions::of(&helper.texts.source);
     // In one file, the compiler would say this. The link has to allow it, for the static headers' sake.
     for kernel in header.kernels.into_iter().chain(source.kernels) {
+        if header.macros.contains(&kernel.as_bytes()) || source.macros.contains(&kernel.as_bytes())
+        {
+            continue;
+        }
         let name = &helper.label.name;
         if let Some(first) = definers.insert(kernel.to_owned(), name.clone()) {
             let message = format!(
