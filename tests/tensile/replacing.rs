@@ -197,9 +197,16 @@ fn an_up_to_date_merge_works_on_a_read_only_folder() {
 
 #[test]
 fn an_appended_kernel_that_a_merge_moves_to_its_group_is_not_left_behind() {
-    let project = Project::new();
-    project.write("in.jsonl", r#"{"name": "k", "group": "G", "src": "void k() {}", "header": ""}"#);
-    project.ok("rocm-gen tensile append in.jsonl -o out --kernel-file out/Kernels.cpp");
-    project.ok("rocm-gen tensile merge in.jsonl -o out");
-    assert_eq!(project.ok("grep -l 'void k' out/*"), "out/G.cpp\n");
+    for layout in ["--merge-files", "--no-merge-files"] {
+        let project = Project::new();
+        project.write(
+            "in.jsonl",
+            r#"{"name": "k", "group": "G", "src": "void k() {}", "header": ""}"#,
+        );
+        project.ok(&format!(
+            "rocm-gen tensile append in.jsonl -o out --kernel-file out/Kernels.cpp {layout}"
+        ));
+        project.ok(MERGE);
+        assert_eq!(project.ok("grep -l 'void k' out/*"), "out/G.cpp\n");
+    }
 }

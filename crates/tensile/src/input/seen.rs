@@ -40,9 +40,8 @@ impl Seen {
         self.by_name.contains_key(name)
     }
 
-    /// The kernels that have no group, or one that is named like a shared pair.
-    pub fn ungrouped(&self) -> impl Iterator<Item = &str> {
-        self.by_name.iter().filter(|(_, first)| first.is_ungrouped).map(|(name, _)| &**name)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(|name| &**name)
     }
 
     pub fn refuse_too_many(&self, next: &Label) -> Result<(), Diagnostic> {

@@ -65,7 +65,7 @@ impl Replacement<'_> {
             inventory.headers.push(header.as_copied());
         }
 
-        let own_stems = LazyCell::new(|| OwnStems::of(self.accounting.seen.ungrouped()));
+        let own_stems = LazyCell::new(|| OwnStems::of(self.accounting.seen.names()));
         let may_double = |stem: &str| is_shared_stem(stem) || own_stems.has(stem);
         let mut unplanned: BTreeSet<String> = self.earlier.pairs.clone();
         unplanned.retain(|stem| !self.stems.contains(stem));
@@ -121,17 +121,19 @@ impl Replacement<'_> {
         if conflict.is_none() && !is_stale {
             return Ok(Fate::Stays);
         }
+        let with_reason = |error: Diagnostic| match &conflict {
+            Some(reason) => error.help(format!("the merge has to remove this pair, as {reason}")),
+            None => error,
+        };
         for file in &files {
-            let Some(error) = self.accounting.unknown_text(file)? else { continue };
-            return match conflict {
-                Some(reason) => {
-                    Err(error.help(format!("the merge has to remove this pair, as {reason}")))
-                }
-                None => Ok(Fate::StaysEdited(pair.path(file.side))),
-            };
+            match self.accounting.unknown_text(file)? {
+                Some(error) if conflict.is_some() => return Err(with_reason(error)),
+                Some(_) => return Ok(Fate::StaysEdited(pair.path(file.side))),
+                None => {}
+            }
         }
         for file in &files {
-            self.accounting.refuse_to_drop_appended(file)?;
+            self.accounting.refuse_to_drop_appended(file).map_err(with_reason)?;
         }
         Ok(Fate::Goes)
     }
