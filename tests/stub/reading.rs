@@ -270,7 +270,13 @@ fn a_header_that_is_reached_by_two_paths_is_read_once() {
 
 #[test]
 fn leaving_out_a_declaration_that_lacks_its_semicolon_keeps_the_next() {
-    let project = c_api("int xy_a(void)\nint xy_b(void);\nextern int xy_c\nextern int xy_d;");
+    let project = c_api(
+        "API int xy_a(void)\nAPI int xy_b(void);\nAPI int xy_c(void)\ntypedef int xy_t;\n\
+         API xy_t xy_d(void); static odd words int xy_e(void);",
+    );
     project.fails("rocm-gen stub list --header inc/xy.h", &["is a `;` missing?"]);
-    assert_eq!(listed(&project, "--exclude 'xy_[ac]'"), ["xy_b", "xy_d"]);
+    for selection in ["--prefix xy_", "--export-macro API"] {
+        let list = format!("rocm-gen stub list --header inc/xy.h {selection} --exclude 'xy_[ac]'");
+        assert_eq!(words(&project.ok(&list)), ["xy_b", "xy_d"]);
+    }
 }

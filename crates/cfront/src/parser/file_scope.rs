@@ -95,15 +95,16 @@ impl<'a> FileScope<'a> {
             Err(Stop::Limit(error)) => return Err(error),
             Err(stop) => stop,
         };
-        let stopped_at = parser.position;
         // The next declaration must not be lost with this one, if the user leaves this one out.
-        let is_at_next = matches!(stop, Stop::Unreadable(Fault { reason: NOT_ENDED, .. }))
-            && (parser.starts_type(0) || parser.keyword(0) == Some(Keyword::Extern));
+        let statement = parser.tokens;
+        if let Stop::Unreadable(Fault { reason: NOT_ENDED, .. }) = stop
+            && let Some(next) = start_of_next(parser, start)
+        {
+            parser.tokens = &statement[..next];
+        }
         (parser.position, parser.names.current) = (start, scope);
         let skipped = parser.skip_declaration();
-        if is_at_next {
-            parser.position = stopped_at;
-        }
+        parser.tokens = statement;
         let tokens = &parser.tokens[start..parser.position];
         // The block's own `}` will come, whatever is wrong with its head.
         if tokens.last().is_some_and(|last| last.is("{")) {
@@ -304,6 +305,17 @@ impl<'a> FileScope<'a> {
         });
         Ok(())
     }
+}
+
+/// Where the next declaration starts, if the parser has run into it on a line after a function's `)`.
+fn start_of_next(parser: &Parser<'_, '_>, start: usize) -> Option<usize> {
+    if parser.keyword(0).is_none() && !parser.starts_type(0) {
+        return None;
+    }
+    let line = parser.here().span().line();
+    let read = &parser.tokens[start..parser.position];
+    let last = read.iter().rposition(|token| token.span().line() != line)?;
+    if read[last].is(")") { Some(start + last + 1) } else { None }
 }
 
 /// The words that could be the name of the declaration that has been skipped since `start`.
