@@ -140,6 +140,11 @@ impl<'b> Comparer<'b> {
                 .breaks(Detail::fact("it is gone, so a library in C++ would export mangled names"));
             changes.add(Category::Include, "extern \"C\"", details);
         }
+        if self.has_lost_all_marks() {
+            let mut details = Details::default();
+            details.breaks(Detail::fact("they are gone, so the library may hide every symbol"));
+            changes.add(Category::Include, "export macros", details);
+        }
         for name in self.new.missing_includes.difference(&self.old.missing_includes) {
             let mut details = Details::default();
             details.breaks(Detail::fact("not found, so what it declares is not compared"));
@@ -182,15 +187,20 @@ impl<'b> Comparer<'b> {
         }
     }
 
+    /// That has one cause, such as a changed macro or a flag for a static build.
+    fn has_lost_all_marks(&self) -> bool {
+        self.old.marked_exports.len() > 1 && self.new.marked_exports.is_empty()
+    }
+
     fn export_mark(&self, symbol: &str, details: &mut Details) {
         let was_marked = self.old.marked_exports.contains(symbol);
         let is_marked = self.new.marked_exports.contains(symbol);
-        if was_marked && !is_marked {
+        if was_marked && !is_marked && !self.has_lost_all_marks() {
             details.breaks(Detail::fact(
                 "it is no longer marked for export, so the library may hide it",
             ));
         } else if is_marked && !was_marked && self.old.is_whole() {
-            details.judge(Detail::added("mark", "for export"), Finding::Added);
+            details.judge(Detail::changed("marked for export", "no", "yes"), Finding::Added);
         }
     }
 

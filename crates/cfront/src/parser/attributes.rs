@@ -18,6 +18,7 @@ pub(super) struct Attributes<'a> {
     pub is_for_device: bool,
     pub is_for_host: bool,
     pub is_kernel: bool,
+    /// What `visibility`, `dllexport` or `dllimport` says.
     pub is_hidden: Option<bool>,
     /// What `ms_struct` or `gcc_struct` says.
     pub has_ms_layout: Option<bool>,

@@ -12,7 +12,7 @@ use super::pragmas::Pragmas;
 use super::specifiers::Specifiers;
 use super::statement::{Statement, unclosed};
 use super::symbols::{Declared, Symbols};
-use super::undefined::has_export_macro;
+use super::undefined::is_export_macro;
 use crate::types::Type;
 use crate::word_lists::keywords::Keyword;
 use crate::{Declarations, Fault, Language, Mention, Preprocessor, Unreadable};
@@ -144,6 +144,7 @@ impl<'a> FileScope<'a> {
 
     fn declaration(&mut self, parser: &mut Parser<'a, '_>) -> Parsed<'a, ()> {
         let start = parser.position;
+        let earlier_macros = parser.findings.declarations.unknown_macros.len();
         let specifiers = parser.specifiers()?;
         if specifiers.ty.is_none() {
             return self.declaration_without_type(parser, &specifiers);
@@ -153,7 +154,7 @@ impl<'a> FileScope<'a> {
         }
         loop {
             self.count_declaration(parser).map_err(Stop::Limit)?;
-            let has_body = self.init_declarator(parser, &specifiers, start)?;
+            let has_body = self.init_declarator(parser, &specifiers, start, earlier_macros)?;
             if has_body || parser.take(";") {
                 return Ok(());
             }
@@ -189,6 +190,7 @@ impl<'a> FileScope<'a> {
         parser: &mut Parser<'a, '_>,
         specifiers: &Specifiers<'a>,
         start: usize,
+        earlier_macros: usize,
     ) -> Parsed<'a, bool> {
         let declarator = parser.declarator(specifiers, Naming::Required)?;
         if specifiers.is_typedef {
@@ -213,6 +215,7 @@ impl<'a> FileScope<'a> {
             return Ok(false);
         }
 
+        let passed_over = &parser.findings.declarations.unknown_macros[earlier_macros..];
         let declared = Declared {
             name,
             specifiers,
@@ -221,7 +224,7 @@ impl<'a> FileScope<'a> {
             is_internal: specifiers.is_static || self.is_unexported(&declarator.attributes),
             is_marked,
             says_exported: declarator.attributes.is_hidden.or(self.pragmas.hides()) == Some(false)
-                || has_export_macro(&parser.tokens[start..parser.position]),
+                || passed_over.iter().any(is_export_macro),
             definition,
         };
         self.symbols.declare(parser, &declared);

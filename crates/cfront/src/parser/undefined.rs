@@ -15,10 +15,10 @@ pub(super) fn is_macro_like(word: &Token<'_>) -> bool {
     word.text.starts_with('_') || !word.text.bytes().any(|byte| byte.is_ascii_lowercase())
 }
 
-/// Whether a declaration starts with a macro such as `XY_EXPORT`, whose header is not generated yet.
-pub(super) fn has_export_macro(declaration: &[Token<'_>]) -> bool {
-    let mut before_parameters = declaration.iter().take_while(|token| !token.is("("));
-    before_parameters.any(|word| EXPORT_MACRO_ENDINGS.iter().any(|end| word.text.ends_with(end)))
+/// Whether an undefined macro is one such as `XY_EXPORT`, whose header is not generated yet.
+pub(super) fn is_export_macro(word: &Token<'_>) -> bool {
+    let stem = EXPORT_MACRO_ENDINGS.iter().find_map(|ending| word.text.strip_suffix(ending));
+    stem.is_some_and(|stem| !stem.ends_with("_NO"))
 }
 
 impl<'a> Parser<'a, '_> {
