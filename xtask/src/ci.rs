@@ -24,7 +24,8 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
 
 fn check_packages(shell: &Shell) -> anyhow::Result<()> {
     // Cargo takes a crate of one version never to change, so it must not meet an earlier run's.
-    let fresh = shell.create_temp_dir()?;
+    // It caches them by this folder's name, and xshell's temporary folders have the same names each time.
+    let fresh = tempfile::tempdir()?;
     let fresh = fresh.path();
     Ok(cmd!(shell, "cargo package --quiet --locked --allow-dirty --target-dir {fresh}")
         .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
