@@ -51,6 +51,14 @@ pub(super) fn of(text: &[u8]) -> Definitions<'_> {
                 continue;
             }
         };
+        if depth > 0 {
+            match file.lexer.text(&lexeme) {
+                b"{" => depth += 1,
+                b"}" => depth -= 1,
+                _ => {}
+            }
+            continue;
+        }
         let token = if lexeme.kind == Kind::String {
             head.is_extern_c |= head.tokens == ["extern"] && file.lexer.text(&lexeme) == b"\"C\"";
             "\""
@@ -58,9 +66,6 @@ pub(super) fn of(text: &[u8]) -> Definitions<'_> {
             str::from_utf8(file.lexer.text(&lexeme)).unwrap_or_default()
         };
         match token {
-            "{" if depth > 0 => depth += 1,
-            "}" if depth > 0 => depth -= 1,
-            _ if depth > 0 => {}
             _ if head.parentheses > 0 => head.push(token),
             "{" if head.opens_scope() => head = Head::default(),
             "{" => {
