@@ -3,8 +3,8 @@
 use rocm_gen_parse::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::definitions::{self, Defines};
-use crate::kernel::{Kernel, Kind, repeated_header_name};
+use super::definitions::{self, Defines, Definitions};
+use crate::kernel::{Kernel, Kind, Label, repeated_header_name};
 
 /// For each kernel so far, the helper that defines it.
 pub(super) type Definers = FxHashMap<String, String>;
@@ -16,21 +16,7 @@ pub(super) fn parts_of(
 ) -> Result<Vec<Kernel>, Diagnostic> {
     let header = definitions::of(&helper.texts.header);
     let source = definitions::of(&helper.texts.source);
-    // In one file, the compiler would say this. The link has to allow it, for the static headers' sake.
-    for kernel in header.kernels.into_iter().chain(source.kernels) {
-        if header.macros.contains(&kernel.as_bytes()) || source.macros.contains(&kernel.as_bytes())
-        {
-            continue;
-        }
-        let name = &helper.label.name;
-        if let Some(first) = definers.insert(kernel.to_owned(), name.clone()) {
-            let message = format!(
-                "`{name}` defines the kernel `{kernel}`, which `{first}` has defined already"
-            );
-            let error = Diagnostic::error(message).help("rename one of the kernels, or drop it");
-            return Err(helper.label.blame(error));
-        }
-    }
+    refuse_second_definition(&helper.label, &header, &source, definers)?;
     if header.most.max(source.most) != Defines::Kernels {
         helper.label.is_for_each_pair = true;
         return Ok(vec![helper]);
@@ -47,6 +33,30 @@ pub(super) fn parts_of(
     let mut own = Kernel::new(name, Kind::Helper, helper.texts.source, "")?;
     own.label.size = size;
     Ok(vec![shared, own])
+}
+
+/// In one file, the compiler would say this. The link has to allow it, for the static headers' sake.
+fn refuse_second_definition(
+    helper: &Label,
+    header: &Definitions<'_>,
+    source: &Definitions<'_>,
+    definers: &mut Definers,
+) -> Result<(), Diagnostic> {
+    for &kernel in header.kernels.iter().chain(&source.kernels) {
+        if header.macros.contains(&kernel.as_bytes()) || source.macros.contains(&kernel.as_bytes())
+        {
+            continue;
+        }
+        let name = &helper.name;
+        if let Some(first) = definers.insert(kernel.to_owned(), name.clone()) {
+            let message = format!(
+                "`{name}` defines the kernel `{kernel}`, which `{first}` has defined already"
+            );
+            let error = Diagnostic::error(message).help("rename one of the kernels, or drop it");
+            return Err(helper.blame(error));
+        }
+    }
+    Ok(())
 }
 
 /// In bytes. Among hipBLASLt's helpers, the time for a byte varies fourfold, and this by half.
