@@ -7,6 +7,8 @@ use std::{fmt, io};
 use rocm_gen_parse::{Diagnostic, Failed, Shown};
 
 pub(crate) const DISCARD_HELP: &str = "pass --discard-appended (in CMake, DISCARD_APPENDED)";
+/// A merge removes the merged kernels that its input lacks.
+pub(crate) const MERGE_HELP: &str = "`merge` an input that has every kernel of the folder";
 
 /// Why a merge or an append failed. Either way, the pairs are as they were.
 #[derive(Clone, Debug)]

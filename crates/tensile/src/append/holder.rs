@@ -2,6 +2,7 @@
 
 use rocm_gen_parse::{Diagnostic, Shown};
 
+use crate::error::MERGE_HELP;
 use crate::format::contents::{Contents, Presence};
 use crate::format::pair::{Both, Pair, Side};
 use crate::kernel::Label;
@@ -44,8 +45,5 @@ impl Holder {
 pub(crate) fn other_text(kernel: &Label, pair: &Pair, side: Side) -> Diagnostic {
     let path = pair.path(side);
     let message = format!("`{}` is in {} already, with other text", kernel.name, path.shown());
-    kernel.blame(
-        Diagnostic::error(message)
-            .help("rename the kernel, or `merge` an input that has every kernel of the folder"),
-    )
+    kernel.blame(Diagnostic::error(message).help(format!("rename the kernel, or {MERGE_HELP}")))
 }

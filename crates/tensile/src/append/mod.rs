@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::append::addition::{Addition, Missing};
 use crate::append::holder::{ABSENT, Holder, other_text};
+use crate::error::MERGE_HELP;
 use crate::format::contents::{Contents, Presence};
 use crate::format::marker::Writer;
 use crate::format::pair::{Both, Side, is_shared_stem};
@@ -184,7 +185,7 @@ fn find_homes(target: &Holder, shards: &[Holder]) -> Result<FxHashMap<String, us
             let error =
                 Diagnostic::error(format!("`{name}` is both here and in {}", other.shown()));
             let error = error.in_file(&shard.contents.pair.path(Side::Source));
-            return Err(error.help("remove the pair that is stale, or `merge` an input that has every kernel of the folder"));
+            return Err(error.help(format!("remove the pair that is stale, or {MERGE_HELP}")));
         }
     }
     Ok(homes)
@@ -209,9 +210,7 @@ fn refuse_halves(
                 "it lacks {names}, which the other file of its pair has"
             ));
             let them = by_number(lacking.len(), "it", "them");
-            let help = format!(
-                "append {them} to this pair again, or `merge` an input that has every kernel of the folder"
-            );
+            let help = format!("append {them} to this pair again, or {MERGE_HELP}");
             return Err(error.in_file(&contents.pair.path(side)).help(help));
         }
     }

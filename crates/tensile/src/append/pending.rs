@@ -7,6 +7,7 @@ use rocm_gen_parse::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashSet;
 
 use super::{append_to_pair, own_pairs};
+use crate::error::MERGE_HELP;
 use crate::format::pair::{Side, is_shared_stem};
 use crate::spool::Spool;
 use crate::state::files;
@@ -58,9 +59,7 @@ impl AppendTarget {
         let mut findings = input.read(diagnostics, |kernel| Ok(spool.push(kernel)?))?;
         if spool.labels.iter().any(|label| label.group.is_some()) {
             let warning = Diagnostic::warning("`append` ignores groups");
-            diagnostics.push(warning.help(
-                "to give each group its pair, `merge` an input that has every kernel of the folder",
-            ));
+            diagnostics.push(warning.help(format!("to give each group its pair, {MERGE_HELP}")));
             spool.drop_repeats();
         }
 
