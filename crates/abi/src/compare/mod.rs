@@ -155,14 +155,15 @@ impl<'b> Comparer<'b> {
     fn functions(&self, changes: &mut Changes) {
         for (symbol, old) in &self.old.functions {
             let mut details = Details::default();
-            match (old, self.new.functions.get(symbol)) {
+            let new = self.new.functions.get(symbol);
+            match (old, new) {
                 (_, None) => details.breaks(Detail::removed("symbol", old).about(Topic::Presence)),
                 (TypeRef::Function(old), Some(TypeRef::Function(new))) => {
                     self.signature(old, new, false, &mut details)
                 }
                 (_, Some(new)) => details.differ("type", old, new),
             }
-            if self.new.functions.contains_key(symbol) {
+            if new.is_some() {
                 self.export_mark(symbol, &mut details);
             }
             changes.add(Category::Function, symbol, details);

@@ -223,7 +223,7 @@ impl<'a> FileScope<'a> {
             language: specifiers.linkage.unwrap_or(self.current_linkage()),
             is_internal: specifiers.is_static || self.is_unexported(&declarator.attributes),
             is_marked,
-            says_exported: declarator.attributes.is_hidden.or(self.pragmas.hides()) == Some(false)
+            says_exported: self.is_hidden(&declarator.attributes) == Some(false)
                 || passed_over.iter().any(is_export_macro),
             definition,
         };
@@ -247,8 +247,13 @@ impl<'a> FileScope<'a> {
         self.blocks.last().is_some_and(|block| block.is_anonymous)
     }
 
+    /// What its own attributes say, or else a pragma.
+    fn is_hidden(&self, attributes: &Attributes<'a>) -> Option<bool> {
+        attributes.is_hidden.or(self.pragmas.hides())
+    }
+
     fn is_unexported(&self, attributes: &Attributes<'a>) -> bool {
-        attributes.is_hidden.or(self.pragmas.hides()) == Some(true)
+        self.is_hidden(attributes) == Some(true)
             || attributes.is_alias
             || (attributes.is_for_device && !attributes.is_for_host)
             || self.is_in_anonymous_namespace()
